@@ -1,0 +1,36 @@
+from .dice import Amount as Amount
+from .dice import Pool as Pool
+from .dice import Weights as Weights
+from .engine import Chance as Chance
+from .engine import Dice as Dice
+from .engine import Game as Game
+from .engine import OpenEnded as OpenEnded
+from .engine import Preset as Preset
+from .engine import Rating as Rating
+from .engine import Scenario as Scenario
+from .engine import ScriptedDice as ScriptedDice
+from .engine import Settings as Settings
+from .engine import State as State
+from .engine import StepPool as StepPool
+from .engine import Track as Track
+from .engine import counter as counter
+from .engine import event as event
+from .engine import house_rule as house_rule
+from .engine import only as only
+from .engine import repeat as repeat
+from .engine import setting as setting
+from .engine import successes as successes
+from .engine import tabulated as tabulated
+from .engine import tally as tally
+from .errors import RuleError as RuleError
+from .errors import ScenarioWarning as ScenarioWarning
+from .errors import StresslabError as StresslabError
+from .errors import TooLargeError as TooLargeError
+from .games import scenario as scenario
+from .games.cortex_drama import CortexDrama as CortexDrama
+from .games.cortex_heroic import CortexHeroic as CortexHeroic
+from .games.daggerheart import Daggerheart as Daggerheart
+from .games.freedom_fantasies import FreedomFantasies as FreedomFantasies
+from .games.grit import Grit as Grit
+
+__version__: str

@@ -1,0 +1,129 @@
+"""A game: its settings, its state, the phases of a round, and what breaking means in it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from stresslab.engine.house_rules import Rule
+from stresslab.engine.scenario import Scenario
+from stresslab.engine.state import State
+from stresslab.errors import RuleError
+
+GAMES: dict[str, "Game"] = {}
+
+
+@dataclass(frozen=True)
+class Phase:
+    rule: Rule
+    condition: Rule | None = None
+    repeats: bool = False
+
+
+def repeat(rule: Rule, *, as_long_as: Rule) -> Phase:
+    """A phase that is played again and again while `as_long_as(game, state)` holds."""
+    return Phase(rule, as_long_as, repeats=True)
+
+
+def only(rule: Rule, *, when: Rule) -> Phase:
+    """A phase that is skipped, at no cost, unless `when(game, state)` holds."""
+    return Phase(rule, when)
+
+
+@dataclass(frozen=True)
+class Track:
+    """The number that is someone's Stress level.
+
+    `level` is a field of the state, or a function of (game, state) that gives 0 or more. `start` is
+    the setting that starts a trial at a level, or a function of (scenario, level) that returns the
+    changes. `levels(scenario)` lists the levels worth starting from, and `words` names a level.
+    """
+
+    label: str
+    level: str | Rule
+    _: KW_ONLY
+    start: str | Callable[[Any, int], Mapping[str, Any]] | None = None
+    levels: Callable[[Any], Sequence[int]] | None = None
+    words: Callable[[int], str] = str
+
+
+@dataclass(frozen=True)
+class Preset:
+    description: str
+    settings: Mapping[str, Any]
+
+
+@dataclass(eq=False)
+class Game:
+    """A game that can be sampled, solved and replayed. Making one registers it under its name.
+
+    Rules take (game, state, dice), and conditions (game, state), where `game` is the scenario.
+    """
+
+    name: str
+    _: KW_ONLY
+    settings: type[Scenario]
+    state: type[State] | Callable[[Any], State]
+    """A State class, whose fields start at the settings of the same name or else at their
+    defaults; or an ordinary function that builds the starting state from a scenario."""
+    phases: Sequence[Rule | Phase]
+    """One round. The solver merges equal states after each phase."""
+    stress: Track | str
+    """The Stress level of whoever can break: a Track, or the name of a field of the state."""
+    breaks: str
+    """The metric that is the chance of breaking."""
+    over: Rule | None = None
+    """The condition that ends a trial. It is checked after every phase."""
+    length: str | None = None
+    """The setting that is the number of rounds, where a trial has a set length."""
+    opening: Rule | None = None
+    """A rule that is played once, before the first round."""
+    score: Rule | None = None
+    """A function of (game, state) that adds to tallies once, from the final state."""
+    rival: Track | None = None
+    """In a two-sided game, the other side's Stress level."""
+    wins: str | None = None
+    """In a two-sided game, the metric that is the first side's chance to win."""
+    title: str = ""
+    round_name: str = "round"
+    trial_name: str = "contest"
+    headline: Sequence[str] = ()
+    """The few metrics that summaries and studies show unless asked for others."""
+    assumptions: Sequence[str] = ()
+    """Sentences on what the rules assume that no setting changes."""
+    presets: Mapping[str, Preset] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.settings, type) and issubclass(self.settings, Scenario)):
+            raise RuleError(f"{self.name}: settings must be a subclass of Scenario or OpenEnded")
+        if not self.phases:
+            raise RuleError(f"{self.name}: a round needs at least one phase")
+        if self.length is not None and self.length not in self.settings.model_fields:
+            raise RuleError(f"{self.name}: length = {self.length!r} is not one of its settings")
+        if self.length is None and self.over is None:
+            raise RuleError(
+                f"{self.name} never ends. Give it over= (a condition that ends a trial) "
+                "or length= (the setting that is its number of rounds)."
+            )
+        self.title = self.title or self.name.replace("_", " ").capitalize()
+        self.settings.game = GAMES[self.name] = self
+
+    @property
+    def tracks(self) -> list[Track]:
+        """The Stress level, then the rival's if there is one."""
+        own = self.stress
+        if isinstance(own, str):
+            own = Track("Stress", own, start=own if own in self.settings.model_fields else None)
+        return [own, self.rival] if self.rival else [own]
+
+    def start(self, scenario: Scenario) -> State:
+        """The state before the first round."""
+        if not isinstance(self.state, type):
+            return self.state(scenario)
+        fields = self.state.__dataclass_fields__
+        return self.state(
+            **{
+                name: value
+                for name, value in scenario
+                if name in fields and "tally" not in fields[name].metadata
+            }
+        )

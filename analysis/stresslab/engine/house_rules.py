@@ -1,0 +1,53 @@
+"""House rules: a designer's function that stands in for one of a game's own."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from stresslab.errors import RuleError, suggestion
+
+Rule = Callable[..., Any]
+R = TypeVar("R", bound=Rule)
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    old: Rule
+    new: Rule
+
+
+HOUSE_RULES: dict[str, HouseRule] = {}
+
+
+def house_rule(replaces: Rule) -> Callable[[R], R]:
+    """Declare a function as a house rule. It holds in scenarios that list it in `house_rules`.
+
+    It takes the same arguments as the rule that it replaces, and may call that rule.
+    """
+
+    def declare(new: R) -> R:
+        wanted, given = (list(inspect.signature(rule).parameters) for rule in (replaces, new))
+        if len(wanted) != len(given):
+            raise RuleError(
+                f"{new.__name__} must take the same arguments as {replaces.__name__}: "
+                f"({', '.join(wanted)})"
+            )
+        HOUSE_RULES[new.__name__] = HouseRule(replaces, new)
+        return new
+
+    return declare
+
+
+def name_of_house_rule(rule: object) -> str:
+    return str(getattr(rule, "__name__", rule))
+
+
+def find_house_rule(name: str) -> HouseRule:
+    if name not in HOUSE_RULES:
+        hint = suggestion(name, HOUSE_RULES) if HOUSE_RULES else "None is declared."
+        raise RuleError(
+            f"house_rules: there is no house rule {name!r}. {hint} Declare one with "
+            "@house_rule; the command loads its file with --rules."
+        )
+    return HOUSE_RULES[name]

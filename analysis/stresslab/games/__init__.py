@@ -1,0 +1,43 @@
+"""The shipped games. Each is a package here, loaded when it is first asked for."""
+
+import importlib
+from typing import Any
+
+from stresslab.engine import Game, Scenario
+from stresslab.engine.game import GAMES
+from stresslab.engine.values import plain_name
+from stresslab.errors import StresslabError, suggestion
+
+SHIPPED = {  # each package, and its settings class
+    "cortex_drama": "CortexDrama",
+    "cortex_heroic": "CortexHeroic",
+    "daggerheart": "Daggerheart",
+    "freedom_fantasies": "FreedomFantasies",
+    "grit": "Grit",
+}
+
+
+def game_names() -> list[str]:
+    """The shipped games, then any that a designer has defined."""
+    return list(dict.fromkeys([*SHIPPED, *GAMES]))
+
+
+def find_game(name: str) -> Game:
+    key = name if name in GAMES else plain_name(name)
+    if key in SHIPPED:
+        importlib.import_module(f"{__name__}.{key}")
+    if key not in GAMES:
+        raise StresslabError(f"There is no game {name!r}. {suggestion(name, game_names())}")
+    return GAMES[key]
+
+
+def scenario(name: str, /, preset: str | None = None, **settings: Any) -> Scenario:
+    """A game's scenario: its defaults or a named preset, with these settings changed."""
+    game = find_game(name)
+    if preset is None:
+        return game.settings(**settings)
+    chosen = game.presets.get(preset) or game.presets.get(plain_name(preset))
+    if chosen is None:
+        hint = suggestion(preset, game.presets) if game.presets else "It has none."
+        raise StresslabError(f"{game.name} has no preset {preset!r}. {hint}")
+    return game.settings(**chosen.settings).change(settings)
