@@ -1,0 +1,34 @@
+"""GRIT (The Lands in the Clouds): Stress over a campaign of seasons."""
+
+from stresslab.engine import Game, Track
+from stresslab.games.grit.presets import PRESETS
+from stresslab.games.grit.rules import SEASON, score
+from stresslab.games.grit.settings import Grit
+from stresslab.games.grit.state import start
+
+__all__ = ["GAME", "Grit"]
+
+GAME = Game(
+    "grit",
+    title="GRIT",
+    settings=Grit,
+    state=start,
+    phases=SEASON,
+    length="seasons",
+    score=score,
+    round_name="season",
+    trial_name="campaign",
+    stress=Track("Stress", "stress", start="stress", levels=lambda game: range(game.wisdom + 5)),
+    breaks="flipped_out",
+    headline=("flipped_out", "flip_outs", "near_deaths", "back_from_near_death", "final_stress"),
+    assumptions=(
+        "The Wisdom bonus is half of Wisdom less 10, rounded down. A negative one lowers Will "
+        "saves but adds nothing to the Stress penalty.",
+        "A season runs in this order: loan, fights, checks, spirit, rest, relationship, hobby.",
+        "Each fight starts at full Hit Points, and the enemy stops once they are below 0. "
+        "Nobody dies, and there are no critical hits.",
+        "Flipping out removes no Stress, and the campaign goes on.",
+        "A loan is repaid only by losing its Stress. Rage points do not come back.",
+    ),
+    presets=PRESETS,
+)

@@ -1,0 +1,50 @@
+"""What a designer should be told about a GRIT scenario."""
+
+from collections.abc import Iterator
+
+from stresslab.games.grit.d20 import save_needs
+from stresslab.games.grit.settings import Grit, most
+from stresslab.games.grit.state import start
+
+# The setting that turns a Layer on when it is above 0, and the settings that need it.
+LAYERS = {
+    "facility_relief": ("facility_cost", "facility_at", "facility_budget"),
+    "grit_loan": (
+        "loan_chance",
+        "max_loans",
+        "stop_borrowing_at",
+        "stress_per_grit",
+        "grit_buys",
+        "grit_price",
+    ),
+    "enemy_hit_points": ("enemy_armor_class", "attack", "damage", "strikes_first"),
+    "spirit_chance": ("spirit_save_dc",),
+    "checks": ("check_bonus", "check_dc"),
+}
+
+
+def cautions(game: Grit) -> Iterator[str]:
+    first_save = game.wisdom + (1 if game.save_on_crossing else 2)
+    needed = save_needs(game, start(game), first_save, game.save_dc)
+    if needed >= 20:
+        passes = "only a 20 can pass" if game.natural_rolls or needed == 20 else "no roll can pass"
+        yield f"The first Will save can fall due at {first_save} Stress, where {passes} it."
+
+    blank = Grit()
+    for switch, names in LAYERS.items():
+        changed = [name for name in names if getattr(game, name) != getattr(blank, name)]
+        if changed and not getattr(game, switch):
+            yield f"{', '.join(changed)} cannot matter while {switch} is 0."
+    if game.spirit_save_dc and game.spirit_resist != blank.spirit_resist:
+        yield "spirit_resist cannot matter: spirits are resisted by a save against spirit_save_dc."
+    if game.rest_at and game.rest_every == 1:
+        yield "rest_at cannot matter: the character rests in every season."
+    if game.facility_relief and not (game.rest_at or 0 < game.rest_every <= game.seasons):
+        yield "The facility is never used, because the character never rests."
+    if game.facility_relief and 0 < game.facility_budget < game.facility_cost:
+        yield "The facility is never used, because one stay costs more than facility_budget."
+    hardest_fall = -min(
+        most(game.enemy_damage), game.enemy_attacks * most(game.enemy_damage) - game.hit_points
+    )
+    if game.fights and hardest_fall > game.near_death_at:
+        yield "Near Death cannot happen: the enemy cannot deal enough damage."
