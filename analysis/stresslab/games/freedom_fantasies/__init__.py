@@ -1,0 +1,52 @@
+"""Freedom Fantasies: Stress wears down five Abilities until the character is Overcome."""
+
+from typing import Any
+
+from stresslab.engine import Game, ScriptedDice, Track
+from stresslab.games.freedom_fantasies.presets import PRESETS
+from stresslab.games.freedom_fantasies.rules import ROUND, score
+from stresslab.games.freedom_fantasies.settings import FreedomFantasies, StartingStress, in_order
+from stresslab.games.freedom_fantasies.state import start
+from stresslab.games.freedom_fantasies.stress import is_overcome, place_point
+
+__all__ = ["GAME", "FreedomFantasies"]
+
+
+def _start_at(game: FreedomFantasies, level: int) -> dict[str, Any]:
+    """So much Stress, placed as the player would. The highest bonus stands in for chance."""
+    allocate = "highest" if game.allocate == "random" else game.allocate
+    fresh = game.change({"stress.*": 0, "allocate": allocate})
+    hero = start(fresh)
+    for _ in range(level):
+        place_point(fresh, hero, ScriptedDice())
+    return {"stress": dict(zip(StartingStress.model_fields, hero.stress, strict=True))}
+
+
+GAME = Game(
+    "freedom_fantasies",
+    title="Freedom Fantasies",
+    settings=FreedomFantasies,
+    state=start,
+    phases=ROUND,
+    length="checks",
+    over=is_overcome,
+    score=score,
+    round_name="check",
+    trial_name="story",
+    stress=Track(
+        "Stress",
+        "total_stress",
+        start=_start_at,
+        levels=lambda game: range(sum(in_order(game.abilities))),
+    ),
+    breaks="overcome",
+    headline=("overcome", "rounds", "final_stress", "failures"),
+    assumptions=(
+        "Every failed check deals Damage, and every Partial Success has one Detriment.",
+        "A natural 1 is not special.",
+        "Stress is removed from the stressed Ability that is used most, then the most stressed. "
+        "Ties go to the first of Fight, Finesse, Flair, Focus and Flight.",
+        "Downtime removes Stress only; it clears no Damage unless a Rest falls due with it.",
+    ),
+    presets=PRESETS,
+)

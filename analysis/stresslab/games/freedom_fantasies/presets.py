@@ -1,0 +1,23 @@
+"""Freedom Fantasies stories worth running."""
+
+from stresslab.engine import Preset
+
+PRESETS = {
+    "all_rounder": Preset("Forty checks that call on every Ability alike", {}),
+    "specialist": Preset(
+        "A fighter who keeps Stress off the Abilities in use",
+        {"uses": {"fight": 5, "finesse": 2}, "dc": 12, "allocate": "least_used"},
+    ),
+    "hard_choices": Preset(
+        "Refusing Stress costs Disadvantage, and keeping it can earn Advantage",
+        {"other_detriment": "disadvantage", "other_benefit": "advantage"},
+    ),
+    "horror": Preset(
+        "Mixed difficulties, and Threats that add Stress to a failure",
+        {"dc_mix": [-3, 0, 0, 5], "threat_chance": 0.25, "threat_after": "failure"},
+    ),
+    "to_the_end": Preset(
+        "No Downtime and up to 400 checks: how long until Overcome?",
+        {"checks": 400, "downtime_every": 0},
+    ),
+}
