@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from stresslab.games.grit.d20 import save_needs
 from stresslab.games.grit.settings import Grit, most
 from stresslab.games.grit.state import start
+from stresslab.games.grit.stress import is_burdened
 
 # The setting that turns a Layer on when it is above 0, and the settings that need it.
 LAYERS = {
@@ -37,6 +38,8 @@ def cautions(game: Grit) -> Iterator[str]:
             yield f"{', '.join(changed)} cannot matter while {switch} is 0."
     if game.spirit_save_dc and game.spirit_resist != blank.spirit_resist:
         yield "spirit_resist cannot matter: spirits are resisted by a save against spirit_save_dc."
+    if game.after_near_death and not is_burdened(game, start(game)):
+        yield "after_near_death is on, but the starting Stress leaves nothing to climb back from."
     if game.rest_at and game.rest_every == 1:
         yield "rest_at cannot matter: the character rests in every season."
     if game.facility_relief and not (game.rest_at or 0 < game.rest_every <= game.seasons):

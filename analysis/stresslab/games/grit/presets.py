@@ -6,8 +6,14 @@ PRESETS = {
     "adventurer": Preset("A fight every season and a rest every other, for five years", {}),
     "sage": Preset("Wisdom 18 in the same campaign", {"wisdom": 18}),
     "after_near_death": Preset(
-        "Fresh from a Near Death, resting every season at a retreat while 1,000 in money lasts",
-        {"stress": 11, "rest_every": 1, "facility_relief": 2, "facility_budget": 1000},
+        "Fresh from a Near Death, resting every season, with money for ten stays at a retreat",
+        {
+            "stress": 11,
+            "after_near_death": True,
+            "rest_every": 1,
+            "facility_relief": 2,
+            "facility_budget": 1000,
+        },
     ),
     "one_big_loan": Preset(
         "Six GRIT borrowed once for Hit Points, then rest while the penalty lasts",

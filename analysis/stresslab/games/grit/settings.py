@@ -18,6 +18,10 @@ class Grit(Scenario):
     will: int = setting(5, "The base Will save, before Wisdom", -20, 100, label="Will save")
     save_dc: int = setting(10, "What a save against flipping out needs", 0, 200, label="Save DC")
     stress: int = setting(0, "Stress at the start", 0, 1000, label="Starting Stress")
+    after_near_death: bool = setting(
+        False, "Count shedding the starting Stress as climbing back from Near Death",
+        label="Starts after Near Death", step=0,
+    )  # fmt: skip
     seasons: int = setting(20, "Seasons in the campaign", 1, 10_000)
 
     # Rest and relief

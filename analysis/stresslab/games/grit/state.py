@@ -78,4 +78,6 @@ class Character(State):
 
 
 def start(game: Grit) -> Character:
-    return Character(stress=game.stress, rage_points=game.rage_points)
+    return Character(
+        stress=game.stress, scarred=game.after_near_death, rage_points=game.rage_points
+    )
