@@ -1,0 +1,34 @@
+"""A scene in which sides A and B take turns."""
+
+from typing import Literal
+
+from stresslab.dice.steps import D4, D12, NO_DIE, die_name
+from stresslab.engine import Dice, OpenEnded, setting
+
+A, B = 0, 1
+
+
+class TwoSided(OpenEnded):
+    first: Literal["random", "a", "b"] = setting(
+        "random", "Who takes the first turn of a scene", label="First to act"
+    )
+
+
+def first_turn(game: TwoSided, dice: Dice) -> int:
+    if game.first == "random":
+        return dice.die(2) - 1
+    return A if game.first == "a" else B
+
+
+def reached(rating: int, threshold: int) -> bool:
+    """Whether a rating is at a policy's threshold. A threshold of "none" is never reached."""
+    return threshold != NO_DIE and rating >= threshold
+
+
+def rung_name(rung: int) -> str:
+    return die_name(2 * rung + 2)
+
+
+def starting_rungs(_: object) -> range:
+    """From no die to a d12."""
+    return range((D12 - D4) // 2 + 2)

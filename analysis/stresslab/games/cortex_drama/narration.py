@@ -1,0 +1,21 @@
+"""The words of a replay."""
+
+from stresslab.dice.steps import die_name
+from stresslab.games.cortex_drama.rolls import Contest
+from stresslab.games.cortex_drama.settings import TYPES
+
+
+def type_name(kind: int) -> str:
+    return TYPES[kind].capitalize()
+
+
+def victory(contest: Contest) -> str:
+    triggers = [
+        f"{used} {name} trigger{'s' if used > 1 else ''}"
+        for name, used in (("Increase", contest.increases), ("Decrease", contest.decreases))
+        if used
+    ]
+    lead = " by a decisive lead" if contest.decisive else ""
+    after = f"After {' and '.join(triggers)}, the" if triggers else "The"
+    result = f"gives a {die_name(contest.size)}" if contest.size else "is empty"
+    return f"wins the contest{lead}. {after} Stress pool {result}"
