@@ -1,0 +1,62 @@
+"""Who is standing, and whose turn it is."""
+
+from stresslab.games.daggerheart.state import Adversary, Character, Fight
+
+
+def begin_fight(fight: Fight) -> None:
+    """This fight's adversaries arrive afresh, and both sides start from the top of their list."""
+    for foe in fight.adversaries:
+        present = foe.sheet.only_in_fight == 0 or foe.sheet.only_in_fight == fight.number
+        foe.hit_points = present * (foe.sheet.hit_points - foe.sheet.marked_hit_points)
+        foe.free_slots = present * (foe.sheet.stress_slots - foe.sheet.marked_stress)
+        fight.threat += present * foe.sheet.actions
+    fight.first_foe = 0
+    find_first_foe(fight)
+    fight.last_foe = len(fight.adversaries) - 1
+    fight.acting = len(fight.party) - 1
+    form_line(fight)
+
+
+def form_line(fight: Fight) -> None:
+    """List the standing characters, so that neither a turn nor a target needs a search."""
+    standing = turn = 0
+    for index, character in enumerate(fight.party):
+        fight.line[standing] = index
+        standing += character.hit_points > 0
+        turn += (character.hit_points > 0) & (index <= fight.acting)
+    fight.standing = standing
+    fight.turn = turn
+
+
+def pass_the_spotlight(fight: Fight) -> Character:
+    place = fight.turn * (fight.turn < fight.standing)
+    fight.turn = place + 1
+    fight.acting = fight.line[place]
+    return fight.party[fight.acting]
+
+
+def next_adversary(fight: Fight) -> Adversary:
+    """The last one again while it has actions left this turn, or else the next one standing."""
+    if fight.encores:
+        fight.encores -= 1
+        return fight.adversaries[fight.last_foe]
+    while True:
+        after = fight.last_foe + 1
+        fight.last_foe = max(fight.first_foe, after * (after < len(fight.adversaries)))
+        foe = fight.adversaries[fight.last_foe]
+        if foe.hit_points > 0:
+            fight.encores = foe.sheet.actions - 1
+            return foe
+
+
+def remove_if_defeated(fight: Fight, foe: Adversary) -> None:
+    defeated = foe.hit_points == 0
+    fight.threat -= defeated * foe.sheet.actions
+    foe.free_slots *= not defeated  # so that all defeated adversaries are one state
+    fight.first_foe += fight.adversaries[fight.first_foe].hit_points == 0
+    find_first_foe(fight)
+
+
+def find_first_foe(fight: Fight) -> None:
+    while fight.threat and fight.adversaries[fight.first_foe].hit_points == 0:
+        fight.first_foe += 1
