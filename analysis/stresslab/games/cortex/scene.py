@@ -20,6 +20,22 @@ def first_turn(game: TwoSided, dice: Dice) -> int:
     return A if game.first == "a" else B
 
 
+def worst(ratings: list[int]) -> int:
+    highest = NO_DIE
+    for rating in ratings:
+        highest = max(highest, rating)
+    return highest
+
+
+def worst_track(ratings: list[int]) -> int:
+    """The place of the highest rating; of several, the first."""
+    found = 0
+    for track in range(len(ratings)):
+        if ratings[track] > ratings[found]:
+            found = track
+    return found
+
+
 def reached(rating: int, threshold: int) -> bool:
     """Whether a rating is at a policy's threshold. A threshold of "none" is never reached."""
     return threshold != NO_DIE and rating >= threshold

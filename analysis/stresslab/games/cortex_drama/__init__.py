@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from stresslab.dice.steps import rung
 from stresslab.engine import Game, Track, only
 from stresslab.games.cortex.scene import rung_name, starting_rungs
 from stresslab.games.cortex_drama import episode
@@ -16,9 +17,9 @@ __all__ = ["GAME", "CortexDrama", "DramaSide"]
 def _start_at(key: str, game: CortexDrama, level: int) -> dict[str, dict[str, str]]:
     """The level goes on the type that the opponent inflicts most, and no other is left above it."""
     side, foe = (game.a, game.b) if key == "a" else (game.b, game.a)
-    stress = {kind: min(die // 2 - 1, level) for kind, die in side.stress.items()}
+    stress = {kind: min(rung(die), level) for kind, die in side.stress.items()}
     stress[max(foe.inflicts, key=foe.inflicts.__getitem__)] = level
-    return {f"{key}.stress": {kind: rung_name(rung) for kind, rung in stress.items()}}
+    return {f"{key}.stress": {kind: rung_name(at) for kind, at in stress.items()}}
 
 
 _track = partial(Track, levels=starting_rungs, words=rung_name)

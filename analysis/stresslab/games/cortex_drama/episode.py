@@ -3,10 +3,10 @@
 from stresslab.dice.steps import D12, die_name, rung, step_back
 from stresslab.engine import Dice
 from stresslab.games.cortex.bag import bag_name, one
-from stresslab.games.cortex.scene import A, B, first_turn
+from stresslab.games.cortex.scene import A, B, first_turn, worst
 from stresslab.games.cortex.totals import beats
 from stresslab.games.cortex_drama.narration import type_name
-from stresslab.games.cortex_drama.policies import stress_to_tend, worst_stress
+from stresslab.games.cortex_drama.policies import stress_to_tend
 from stresslab.games.cortex_drama.settings import CortexDrama
 from stresslab.games.cortex_drama.state import Episode, Side
 
@@ -77,7 +77,7 @@ def add_growth(game: CortexDrama, side: Side, size: int) -> None:
 
 
 def roll_growth(game: CortexDrama, side: Side, trait: int, dice: Dice) -> None:
-    add_growth(game, side, worst_stress(side))
+    add_growth(game, side, worst(side.stress))
     grows = side.growth_pool > 0 and beats(side.growth_pool, trait, 1, dice)
     side.grows += grows
     dice.tell(
@@ -101,8 +101,8 @@ def score(game: CortexDrama, episode: Episode) -> None:
 
 
 def a_level(game: CortexDrama, episode: Episode) -> int:
-    return rung(worst_stress(episode.sides[A]))
+    return rung(worst(episode.sides[A].stress))
 
 
 def b_level(game: CortexDrama, episode: Episode) -> int:
-    return rung(worst_stress(episode.sides[B]))
+    return rung(worst(episode.sides[B].stress))

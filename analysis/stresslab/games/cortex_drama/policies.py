@@ -2,17 +2,10 @@
 
 from stresslab.dice.steps import NO_DIE
 from stresslab.engine import Dice
-from stresslab.games.cortex.scene import reached
+from stresslab.games.cortex.scene import reached, worst, worst_track
 from stresslab.games.cortex.totals import best_two
 from stresslab.games.cortex_drama.settings import CortexDrama
 from stresslab.games.cortex_drama.state import Side
-
-
-def worst_stress(side: Side) -> int:
-    worst = NO_DIE
-    for rating in side.stress:
-        worst = max(worst, rating)
-    return worst
 
 
 def pick_stress(side: Side, foe: Side, dice: Dice) -> int:
@@ -31,7 +24,7 @@ def pick_stress(side: Side, foe: Side, dice: Dice) -> int:
 
 def borrowed_die(game: CortexDrama, foe: Side) -> int:
     """The opponent's Stress die to roll against them."""
-    return worst_stress(foe) if game.feedback else NO_DIE
+    return worst(foe.stress) if game.feedback else NO_DIE
 
 
 def spends_now(side: Side, opens: bool) -> bool:
@@ -42,9 +35,9 @@ def own_stress_die(side: Side, opens: bool) -> int:
     """The Stress die of its own to pay for, if any. The opponent has first claim on the worst."""
     if side.points <= side.player.reserve or not spends_now(side, opens):
         return NO_DIE
-    worst = second = NO_DIE
+    first = second = NO_DIE
     for rating in side.stress:
-        worst, second = best_two(worst, second, rating)
+        first, second = best_two(first, second, rating)
     return second if reached(second, side.player.own_stress_from) else NO_DIE
 
 
@@ -60,12 +53,12 @@ def triggers_to_use(game: CortexDrama, side: Side, triggers: int) -> int:
 
 
 def gives_in(side: Side) -> bool:
-    return side.player.gives_in_at != NO_DIE and worst_stress(side) >= side.player.gives_in_at
+    return side.player.gives_in_at != NO_DIE and worst(side.stress) >= side.player.gives_in_at
 
 
 def spares(winner: Side, loser: Side, dice: Dice) -> bool:
     """Whether to let a loser stay in the scene, who could be Stressed Out now."""
-    return worst_stress(loser) < winner.player.spares_below or dice.chance(winner.player.spares)
+    return worst(loser.stress) < winner.player.spares_below or dice.chance(winner.player.spares)
 
 
 def falls_unconscious(side: Side, kind: int) -> bool:
@@ -75,8 +68,5 @@ def falls_unconscious(side: Side, kind: int) -> bool:
 
 def stress_to_tend(side: Side) -> int:
     """The type of Stress that a friend tends after a scene, or -1 for none."""
-    worst = worst_stress(side)
-    for kind in range(len(side.stress)):
-        if side.stress[kind] == worst and reached(worst, side.player.tended_from):
-            return kind
-    return -1
+    kind = worst_track(side.stress)
+    return kind if reached(side.stress[kind], side.player.tended_from) else -1

@@ -1,0 +1,23 @@
+"""The words of a replay."""
+
+from stresslab.dice.steps import die_name
+from stresslab.games.cortex_heroic.rolls import Result
+
+
+def effect_name(effect: int) -> str:
+    if not effect:
+        return "no effect"
+    name = die_name(effect)
+    return f"a {name} effect" if name.startswith("d") else f"an effect {name}"
+
+
+def outcome(result: Result) -> str:
+    return f"succeeds, with {effect_name(result.effect)}" if result.succeeds else "fails"
+
+
+def numbered(word: str, place: int, places: int) -> str:
+    return f"{word} {place + 1}" if places > 1 else word
+
+
+def rating_now(rating: int) -> str:
+    return f"is now {die_name(rating)}" if rating else "is gone"
