@@ -1,0 +1,48 @@
+"""Small Daggerheart scenarios that between them turn on every Layer."""
+
+_FRAIL = {"hit_points": 2, "stress_slots": 1, "armor_slots": 0}
+_MINION = {"hit_points": 1, "stress_slots": 1}
+
+SCENARIOS: dict[str, dict] = {
+    "moves_on_both_sides": {
+        "party": [
+            {"hit_points": 3, "stress_slots": 2, "armor_slots": 1, "move_cost": 1,
+             "inflicts_stress": 1, "experience": 1}
+        ],
+        "adversaries": [
+            {"hit_points": 3, "stress_slots": 2, "move_cost": 1, "inflicts_stress": 3,
+             "attack_dice": "1d4"}
+        ],
+    },
+    "offers": {
+        "party": [{"hit_points": 3, "stress_slots": 3, "armor_slots": 1}],
+        "adversaries": [{"hit_points": 3, "inflicts_stress": 1}],
+        "success_offer": 0.5,
+        "hazard_chance": 0.4,
+        "hazard_offer": 0.5,
+    },
+    "stress_action": {
+        "party": [{**_FRAIL, "count": 2}],
+        "adversaries": [{"hit_points": 2, "stress_action": 2, "actions": 2}],
+        "gm_targets": "weakest",
+    },
+    "targets": {
+        "party": [_FRAIL],
+        "adversaries": [{"hit_points": 3, "thresholds": "4/None"}, {**_MINION, "attack": 6}],
+        "party_targets": "weakest",
+    },
+    "day": {
+        "party": [
+            {"hit_points": 3, "stress_slots": 1, "armor_slots": 1, "level": 2,
+             "buys_slots": "stress"}
+        ],
+        "adversaries": [{**_MINION, "benchmark_tier": 2, "inflicts_stress": 2}],
+        "fights": 3,
+        "short_rests": 1,
+    },
+    "fallen_friend": {
+        "party": [{**_FRAIL, "count": 2, "hit_points": 1}],
+        "adversaries": [_MINION, {**_MINION, "only_in_fight": 2}],
+        "fights": 2,
+    },
+}  # fmt: skip

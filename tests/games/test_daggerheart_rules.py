@@ -1,0 +1,292 @@
+"""Daggerheart's rules, one at a time, with scripted dice."""
+
+import pytest
+
+from stresslab.engine import ScriptedDice
+from stresslab.games.daggerheart import GAME, Daggerheart, day, mark_forced_stress, rules
+
+MISS = 1  # on an adversary's d20
+
+
+class Table:
+    """A scenario in play. There are no complications unless a test asks for them."""
+
+    def __init__(self, hero=None, foe=None, **settings):
+        usual = {"party": [hero or {}], "adversaries": [foe or {}], "complication_chance": 0}
+        self.game = Daggerheart(**usual | settings)
+        self.fight = GAME.start(self.game)
+        self.party, self.foes = self.fight.party, self.fight.adversaries
+        self.hero, self.foe = self.party[0], self.foes[0]
+
+    def play(self, rule, *script):
+        dice = ScriptedDice(*script)
+        rule(self.game, self.fight, dice)
+        assert not dice.left
+        self.told = dice.told
+        return self
+
+    def act(self, *script):
+        return self.play(rules.character_acts, *script)
+
+    def react(self, *script):
+        return self.play(rules.adversary_acts, *script)
+
+    def attackers(self, *scripts):
+        """Who acts in the GM turn after a failure with Hope."""
+        self.act(2, 1)
+        names = [self.react(*script).told[0].split(" attacks")[0] for script in scripts]
+        assert not rules.gm_has_the_spotlight(self.game, self.fight)
+        return names
+
+    def win(self, *script):
+        self.act(12, 11, 8)
+        assert day.fight_is_won(self.game, self.fight)
+        return self.play(day.move_on, *script)
+
+
+@pytest.mark.parametrize(
+    ("free", "points", "overflow", "free_after", "marked"),
+    [
+        (0, 3, "per_hit", 0, 1),
+        (1, 2, "per_hit", 0, 1),
+        (2, 2, "per_hit", 0, 0),
+        (6, 1, "per_hit", 5, 0),
+        (0, 0, "per_hit", 0, 0),
+        (1, 4, "per_point", 0, 3),
+    ],
+)
+def test_stress_that_does_not_fit_marks_hit_points(free, points, overflow, free_after, marked):
+    table = Table({"marked_stress": 6 - free}, overflow=overflow)
+    mark_forced_stress(table.game, table.hero, points, ScriptedDice())
+    assert (table.hero.free_slots, table.hero.hit_points) == (free_after, 6 - marked)
+    assert table.hero.armor == 3
+
+
+@pytest.mark.parametrize(("damage", "marks"), [(0, 0), (1, 1), (6, 1), (7, 2), (11, 2), (12, 3)])
+def test_damage_marks_by_threshold(damage, marks):
+    assert Table({"damage": damage}).act(6, 4).foe.hit_points == 5 - marks
+
+
+@pytest.mark.parametrize(("thresholds", "marks"), [("None", 1), ("4/None", 2), ("4/4", 3)])
+def test_a_lacking_threshold_is_never_reached(thresholds, marks):
+    assert Table({"damage": 99}, {"thresholds": thresholds}).act(6, 4).foe.hit_points == 5 - marks
+
+
+@pytest.mark.parametrize(("severe", "marks"), [(17, 3), (18, 2)])
+def test_doubles_hit_any_difficulty_for_maximum_dice_and_clear_a_stress(severe, marks):
+    hero = {"damage": "2d6+3", "marked_stress": 2, "experience": 1, "hope": 0}
+    table = Table(hero, {"difficulty": 17, "thresholds": [7, severe]}).act(3, 3, 1, 1)
+    assert table.foe.hit_points == 5 - marks
+    assert (table.hero.free_slots, table.hero.hope, table.fight.gm_actions) == (5, 1, 0)
+
+
+def test_a_critical_clears_stress_before_the_move_and_maximizes_its_dice():
+    table = Table({"damage": 5, "move_cost": 1, "marked_stress": 6}).act(3, 3, 1)
+    assert (table.hero.moves_used, table.hero.free_slots, table.foe.hit_points) == (1, 0, 2)
+
+
+@pytest.mark.parametrize(
+    ("marked", "reserve", "used"), [(4, 0, True), (5, 0, False), (3, 1, True), (4, 1, False)]
+)
+def test_a_move_needs_its_slots_and_the_reserve_and_never_overflows(marked, reserve, used):
+    hero = {"damage": 6, "move_cost": 2, "marked_stress": marked, "reserve": reserve}
+    table = Table(hero).act(6, 4, 1)
+    assert (table.hero.moves_used, table.hero.moves_refused) == (used, not used)
+    assert (table.hero.free_slots, table.hero.hit_points) == (6 - marked - 2 * used, 6)
+    assert table.foe.hit_points == 4 - used
+
+
+def test_a_failure_neither_uses_nor_refuses_a_move():
+    hero = Table({"move_cost": 1}).act(2, 1).hero
+    assert (hero.moves_used, hero.moves_refused, hero.free_slots) == (0, 0, 6)
+
+
+def test_an_experience_costs_a_hope_and_adds_to_the_roll():
+    table = Table({"experience": 2, "hope": 1, "damage": 1}).act(3, 5)
+    assert (table.hero.hope, table.foe.hit_points) == (0, 4)
+    assert table.act(3, 5).foe.hit_points == 4
+
+
+@pytest.mark.parametrize(
+    ("faces", "actions", "fear"), [((6, 4), 0, 1), ((4, 6), 2, 2), ((2, 1), 2, 1), ((1, 2), 2, 2)]
+)
+def test_the_gm_moves_on_a_failure_or_on_fear(faces, actions, fear):
+    fight = Table({"damage": 1}, {"count": 3}).act(*faces).fight
+    assert (fight.gm_actions, fight.fear) == (actions, fear)
+
+
+def test_the_gm_does_not_move_once_every_adversary_is_defeated():
+    table = Table(foe={"hit_points": 1}, complication_chance=1).act(4, 6, 1)
+    assert (table.fight.gm_actions, table.hero.free_slots) == (0, 6)
+    assert day.day_is_over(table.game, table.fight)
+
+
+def test_a_complication_can_overflow_and_fell_the_acting_character():
+    table = Table({"marked_stress": 6, "marked_hit_points": 5}, complication_chance=1).act(2, 1)
+    assert (table.hero.overflow_hp, table.fight.party_falls) == (1, 1)
+
+
+def test_vulnerable_gives_attackers_advantage_only_with_feedback():
+    vulnerable = ({"damage": 1, "marked_stress": 6}, {"damage": 7, "marked_stress": 3})
+    table = Table(*vulnerable).act(3, 1, 6).react(MISS, 10)
+    assert (table.foe.hit_points, table.hero.hit_points, table.hero.vulnerable_hits) == (4, 5, 1)
+    assert table.hero.rounds_vulnerable == 1
+    table = Table(*vulnerable, feedback=False).act(3, 1).react(MISS)
+    assert (table.foe.hit_points, table.hero.hit_points) == (5, 6)
+
+
+def test_a_20_hits_any_evasion_and_is_critical():
+    assert Table({"evasion": 40}).react(20, 4).hero.hit_points == 4
+
+
+@pytest.mark.parametrize(
+    ("attack", "script", "armor"),
+    [("+2d4", (8, 1, 2), 2), ("+2d4", (8, 1, 1), 3), ("-1d4", (12, 2), 3), ("-2", (13,), 2)],
+)
+def test_an_adversary_adds_its_attack_to_the_d20(attack, script, armor):
+    assert Table(foe={"attack": attack, "damage": 1}).react(*script).hero.armor == armor
+
+
+def test_a_hit_inflicts_stress_even_if_armor_stops_it_but_not_on_the_fallen():
+    hero = Table(foe={"damage": 1, "inflicts_stress": 2}).react(15).hero
+    assert (hero.hit_points, hero.armor, hero.free_slots) == (6, 2, 4)
+    hero = Table({"hit_points": 1}, {"damage": 14, "inflicts_stress": 9}).react(15).hero
+    assert (hero.hit_points, hero.free_slots, hero.overflow_hp) == (0, 6, 0)
+
+
+@pytest.mark.parametrize(
+    ("use", "used"),
+    [("always", [1, 1, 1]), ("major", [0, 1, 1]), ("severe", [0, 0, 1]), ("never", [0, 0, 0])],
+)
+def test_armor_is_kept_for_the_damage_that_its_policy_names(use, used):
+    heroes = [Table({"armor_use": use}, {"damage": hit}).react(15).hero for hit in (1, 7, 14)]
+    assert [3 - hero.armor for hero in heroes] == used
+    assert [6 - hero.hit_points - hero.armor + 3 for hero in heroes] == [1, 2, 3]
+
+
+def test_the_spotlight_cycles_past_the_fallen():
+    table = Table({"count": 3, "hit_points": 1}, {"damage": 14})
+    table.act(2, 1).react(2, 15)
+    assert [table.act(2, 1).fight.acting for _ in range(3)] == [2, 0, 2]
+
+
+def test_adversaries_cycle_across_turns_while_fear_lasts():
+    table = Table(foe={"count": 3}, fear_per_turn=2)
+    assert table.attackers([MISS], [MISS]) == ["Adversary 1", "Adversary 2"]
+    assert table.attackers([MISS]) == ["Adversary 3"]
+    assert table.attackers([MISS]) == ["Adversary 1"]
+
+
+def test_an_adversary_acts_no_more_often_in_a_turn_than_its_actions():
+    foes = [{"name": "Boss", "actions": 2}, {"name": "Imp"}]
+    table = Table(adversaries=foes, fear_per_turn=5, extra_fear=5)
+    assert table.attackers([MISS], [MISS], [MISS]) == ["Boss", "Boss", "Imp"]
+    assert table.fight.fear == 4
+
+
+def test_an_adversary_pays_stress_for_its_move():
+    table = Table({"armor_slots": 0}, {"damage": 6, "move_cost": 2}).react(15, 1).react(15, 1)
+    assert (table.foe.free_slots, table.hero.hit_points, table.fight.adversary_moves) == (1, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("targets", "script", "free"), [("one", (True, 2), [6, 4]), ("all", (True,), [4, 4])]
+)
+def test_a_stress_action_costs_fear_and_replaces_the_attack(targets, script, free):
+    foe = {"stress_action": 2, "stress_action_fear": 2, "stress_action_targets": targets}
+    table = Table({"count": 2}, foe).react(*script)
+    assert ([hero.free_slots for hero in table.party], table.fight.fear) == (free, 0)
+    assert table.react(True, 1, MISS).fight.stress_actions == 1
+
+
+@pytest.mark.parametrize(("faces", "actions"), [((2, 1), 0), ((1, 2), 1)])
+def test_a_bought_success_costs_a_stress_and_keeps_its_hope_or_fear(faces, actions):
+    table = Table(success_offer=0.5).act(*faces, True, 6)
+    assert (table.hero.free_slots, table.foe.hit_points, table.fight.gm_actions) == (5, 3, actions)
+
+
+@pytest.mark.parametrize(
+    "hero",
+    [{"accepts_offers": False}, {"marked_stress": 5}, {"marked_stress": 6, "offer_reserve": 0}],
+)
+def test_an_offer_is_turned_down_by_choice_or_for_lack_of_slots(hero):
+    table = Table(hero, success_offer=1).act(2, 1)
+    assert (table.fight.successes_bought, table.hero.hit_points, table.foe.hit_points) == (0, 6, 5)
+
+
+def test_a_hazard_deals_damage_unless_a_stress_is_taken_in_its_place():
+    table = Table(hazard_chance=1, hazard_offer=0.5).act(2, 1, True)
+    assert (table.hero.free_slots, table.hero.hit_points) == (5, 6)
+    table.act(2, 1, False, 5)
+    assert (table.hero.free_slots, table.hero.hit_points, table.hero.armor) == (5, 5, 2)
+
+
+@pytest.mark.parametrize(
+    ("policy", "script", "hit"),
+    [("spotlight", (), 0), ("most_stressed", (), 1), ("weakest", (1,), 2), ("weakest", (2,), 3)],
+)
+def test_the_gm_targets_by_policy_and_rolls_off_ties(policy, script, hit):
+    party = [{}, {"marked_stress": 1}, {"count": 2, "hit_points": 5}]
+    table = Table(foe={"damage": 1}, party=party, gm_targets=policy).act(2, 1).react(*script, 15)
+    assert [hero.armor for hero in table.party].index(2) == hit
+
+
+def test_the_party_targets_by_policy_among_those_standing():
+    foes = [{}, {"hit_points": 1}, {"hit_points": 4}]
+    table = Table({"damage": 1}, adversaries=foes, party_targets="weakest").act(6, 4).act(6, 4)
+    assert [foe.hit_points for foe in table.foes] == [5, 0, 3]
+    table = Table({"damage": 1}, adversaries=foes, party_targets="random").act(2, 6, 4).act(2, 6, 4)
+    assert [foe.hit_points for foe in table.foes] == [5, 0, 3]
+
+
+WORN = {"marked_hit_points": 3, "marked_stress": 5, "marked_armor": 1}
+PUSHOVER = {"hit_points": 1, "actions": 2}
+
+
+@pytest.mark.parametrize(
+    ("downtime", "left"),
+    [("most_marked", (5, 4, 2)), ("stress", (3, 6, 2)), ("armor", (3, 3, 3))],
+)
+def test_a_short_rest_is_two_moves_of_1d4_plus_tier_and_1d4_fear(downtime, left):
+    table = Table(WORN | {"downtime": downtime}, PUSHOVER, fights=2).win(3)
+    hero = table.play(day.make_downtime_move, 2).play(day.make_downtime_move, 1).hero
+    assert (hero.hit_points, hero.free_slots, hero.armor) == left
+    assert (table.fight.fear, table.foe.hit_points) == (4, 1)
+    assert not day.party_is_resting(table.game, table.fight)
+
+
+def test_a_long_rest_clears_two_whole_tracks_and_adds_the_party_size_to_fear():
+    table = Table(WORN, PUSHOVER, fights=2, short_rests=0).win(3)
+    hero = table.play(day.make_downtime_move).play(day.make_downtime_move).hero
+    assert (hero.hit_points, hero.free_slots, hero.armor, table.fight.fear) == (6, 6, 2, 5)
+
+
+def test_the_fourth_rest_is_long():
+    table = Table(foe=PUSHOVER, fights=6)
+    assert ["long" in table.win(1).told[-1] for _ in range(5)] == [False] * 3 + [True, False]
+
+
+@pytest.mark.parametrize("rejoin", [True, False])
+def test_the_fallen_rejoin_the_next_fight_only_if_allowed(rejoin):
+    settings = {"fights": 2, "rest_every": 0, "fallen_rejoin": rejoin}
+    table = Table({"count": 2, "hit_points": 2}, PUSHOVER | {"damage": 14}, **settings)
+    table.react(1, 15).win()
+    assert (table.hero.hit_points, table.fight.standing) == (rejoin, 1 + rejoin)
+
+
+def test_an_adversary_can_wait_for_its_own_fight():
+    foes = [{"only_in_fight": 2}, {"hit_points": 1, "only_in_fight": 1}]
+    table = Table(adversaries=foes, fights=2, rest_every=0)
+    assert [foe.hit_points for foe in table.foes] == [0, 1]
+    assert [foe.hit_points for foe in table.win().foes] == [5, 0]
+
+
+def test_a_replay_tells_an_overflow_in_the_games_words():
+    hero, foe = {"name": "Ash", "marked_stress": 5}, {"name": "Wight", "inflicts_stress": 2}
+    assert Table(hero, foe).react(15, 6).told == [
+        "Wight attacks Ash: a hit",
+        "Ash marks an armor slot (2 left)",
+        "Ash marks 1 Hit Point (5 left)",
+        "Ash takes 2 Stress (6 of 6 marked) and is Vulnerable; "
+        "the overflow marks 1 Hit Point (4 left)",
+    ]
