@@ -105,6 +105,8 @@ class Game:
                 "or length= (the setting that is its number of rounds)."
             )
         self.title = self.title or self.name.replace("_", " ").capitalize()
+        if vars(self.settings).get("game", self).name != self.name:  # another game has this class
+            self.settings = type(self.settings.__name__, (self.settings,), {"__module__": __name__})
         self.settings.game = GAMES[self.name] = self
 
     @property

@@ -1,0 +1,148 @@
+"""A scenario and its starting state, packed into the cells that compiled rules work on."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from stresslab.dice import Amount, Weights
+from stresslab.engine.kernels.machine import Words, bits_of
+from stresslab.engine.kernels.rows import row_of
+from stresslab.engine.metrics import Place
+from stresslab.engine.shapes import (
+    AMOUNT,
+    WEIGHTS,
+    WORDS,
+    Record,
+    Scalar,
+    Series,
+    Shape,
+    fingerprint,
+    shape_of_class,
+    word_code,
+)
+from stresslab.engine.state import State
+from stresslab.errors import RuleError
+
+
+class Image:
+    """The state comes first, so that one copy resets it. Constants follow."""
+
+    def __init__(self, state: State | None = None) -> None:
+        self.cells: list[int] = []
+        self.state: dict[Place, int] = {}  # the cell of each number that rules read and change
+        self.tallies: dict[Place, int] = {}
+        self._links: list[int] = []  # cells that hold the index of another, to become addresses
+        self._known: dict[int, int] = {}
+        self._later: list[tuple[int, Shape, Any]] = []
+        if state is not None:
+            shape = shape_of_class(type(state))
+            self._put_state(self._reserve(shape.size), shape, state, ())
+        self.changing = len(self.cells)
+        for at, constant, value in self._later:
+            self._put_constant(at, constant, value)
+
+    def add(self, shape: Shape, value: Any) -> list[int]:
+        """Add a constant. Returns what a holder keeps: a number, or a cell and perhaps a length."""
+        if isinstance(shape, Scalar):
+            return [_number(shape, value)]
+        if shape in (AMOUNT, WEIGHTS):
+            table = table_of(value if isinstance(value, Amount | Weights) else Amount(value))
+            return [self._intern(int(table[0]), table[1:].tolist(), [])]
+        if isinstance(shape, Series):
+            parts = [(shape.item, item) for item in value]
+        else:
+            assert isinstance(shape, Record)
+            parts = [(field, getattr(value, name)) for name, field in shape.fields]
+        body: list[int] = []
+        links, content = [], [shape.code]
+        for part, item in parts:
+            held = self.add(part, item)
+            content.append(self.identity(part, held))
+            links += [] if isinstance(part, Scalar) else [len(body)]
+            body += held
+        at = self._intern(fingerprint(repr(content).encode()), body, links)
+        return [at + 1, len(parts)] if isinstance(shape, Series) else [at]
+
+    def identity(self, shape: Shape, held: Sequence[int]) -> int:
+        """A number that only an equal constant shares."""
+        if isinstance(shape, Scalar):
+            return held[0]
+        return self.cells[held[0] - isinstance(shape, Series)]
+
+    def load(self) -> Words:
+        """A copy to run on."""
+        cells = np.array([*self.cells, 0], np.int64)
+        cells[self._links] = cells.ctypes.data + 8 * cells[self._links]
+        return cells
+
+    def restore(self, state: State, values: Sequence[int]) -> None:
+        """Put numbers from the cells in `self.state` into a Python state."""
+        for place, value in zip(self.state, values, strict=True):
+            holder = value_at(state, place[:-1])
+            slots: Any = holder if isinstance(holder, list) else vars(holder)
+            slots[place[-1]] = WORDS[value] if isinstance(slots[place[-1]], str) else value
+
+    def _reserve(self, size: int) -> int:
+        self.cells += [0] * size
+        return len(self.cells) - size
+
+    def _intern(self, identity: int, body: list[int], links: list[int]) -> int:
+        if identity not in self._known:
+            self._known[identity] = at = len(self.cells)
+            self.cells += [identity, *body]
+            self._links += [at + 1 + link for link in links]
+        return self._known[identity]
+
+    def _put_constant(self, at: int, shape: Shape, value: Any) -> None:
+        self.cells[at : at + shape.cells] = self.add(shape, value)
+        self._links += [] if isinstance(shape, Scalar) else [at]
+
+    def _put_state(self, at: int, shape: Shape, value: Any, place: Place) -> None:
+        assert isinstance(shape, Scalar | Series | Record)
+        if shape.role == "constant":
+            self._later.append((at, shape, value))
+        elif isinstance(shape, Scalar):
+            self.cells[at] = _number(shape, value, place)
+            (self.tallies if shape.role == "tally" else self.state)[place] = at
+        elif isinstance(shape, Series):
+            first = self._reserve(len(value) * shape.item.cells)
+            self.cells[at : at + 2] = first, len(value)
+            self._links.append(at)
+            for index, item in enumerate(value):
+                self._put_state(first + index * shape.item.cells, shape.item, item, (*place, index))
+        elif not isinstance(value, State) or shape_of_class(type(value)) != shape:
+            raise RuleError(f"{_named(place)} must start as a {shape.name}, not {value!r}")
+        else:
+            for name, field in shape.fields:
+                inner = getattr(value, name)
+                self._put_state(at + shape.offsets[name], field, inner, (*place, name))
+
+
+def value_at(holder: Any, place: Place) -> Any:
+    for step in place:
+        holder = holder[step] if isinstance(step, int) else getattr(holder, step)
+    return holder
+
+
+def _named(place: Place) -> str:
+    return ".".join(map(str, place)) or "a constant"
+
+
+def _number(shape: Scalar, value: Any, place: Place = ()) -> int:
+    if shape.kind == "word" and isinstance(value, str):
+        return word_code(value)
+    if shape.kind == "float" and isinstance(value, int | float):
+        return bits_of(value)
+    if shape.kind == "word" or not isinstance(value, int | np.integer):
+        raise RuleError(f"{_named(place)} is declared as {shape.kind}, but starts as {value!r}")
+    return int(value)
+
+
+@lru_cache(maxsize=1024)
+def table_of(source: Amount | Weights) -> Words:
+    """The cells of an amount or of weights: a fingerprint, the fields, then the outcomes."""
+    head = [source.top] if isinstance(source, Amount) else []
+    body = np.concatenate([np.array(head, np.int64), row_of(source.outcomes())])
+    return np.concatenate([[fingerprint(body.tobytes())], body])

@@ -1,0 +1,160 @@
+"""`dice` as compiled rules get it. A Stream draws; Branches take each outcome in turn."""
+
+from typing import Any
+
+import numpy as np
+
+from stresslab.engine.dice import MAX_DIE
+from stresslab.engine.kernels.machine import (
+    FAULT,
+    MERGED,
+    NEGLIGIBLE,
+    RUNAWAY,
+    Struct,
+    Words,
+    after,
+    float_of,
+    is_branching,
+    multiply_add,
+    scale,
+    shift_right,
+    stop,
+    words_of,
+)
+from stresslab.engine.kernels.rows import CHANCE, HEAD, VALUES, draw_entry
+from stresslab.engine.kernels.streams import DRAW, PHASE, mix
+
+MAX_TAPE = 4096
+LEAST_WEIGHT = 1e-30  # a branch less likely than this is dropped, or exploding dice would never end
+
+
+class Stream(Struct):
+    directory: Words  # pairs: the key of a row, and its address
+    shift: int
+    mask: int
+    request: Words  # the row that was missing: its key, its roll, then each argument
+    round_key: int
+    position: int
+    # The rest serves Branches. Both kinds have it, so that one function can serve both.
+    tape: Words  # the option taken at each choice of this branch
+    options: Words  # and how many there were
+    length: int
+    at: int
+    fixed: int  # choices before this one lead to the point that is being expanded
+    weight: float
+    merges: int  # tops of loops to pass before stopping at one
+    merge_key: int
+
+
+class Branches(Stream):
+    pass
+
+
+def new_branches() -> Branches:
+    return Branches(tape=np.zeros(MAX_TAPE, np.int64), options=np.zeros(MAX_TAPE, np.int64))
+
+
+def begin_phase(dice: Stream, phase: int) -> None:
+    dice.position = multiply_add(phase, PHASE, dice.round_key)
+
+
+def next_bits(dice: Stream) -> int:
+    dice.position = multiply_add(1, DRAW, dice.position)
+    return mix(dice.position)
+
+
+def drawn_face(dice: Stream, sides: int) -> int:
+    return 1 + scale(next_bits(dice), sides)
+
+
+def drawn_chance(dice: Stream, chance: float) -> bool:
+    return shift_right(next_bits(dice), 11) < chance * 2.0**53
+
+
+def branch(dice: Stream, options: int) -> int:
+    """The option that this branch takes here: the tape's, or the first if the tape has run out."""
+    at = dice.at
+    if at == dice.length:
+        if at == MAX_TAPE:
+            stop(RUNAWAY)
+        if dice.weight < LEAST_WEIGHT:
+            stop(NEGLIGIBLE)
+        dice.tape[at] = 0
+        dice.options[at] = options
+        dice.length = at + 1
+    dice.at = at + 1
+    return int(dice.tape[at])
+
+
+def weigh(dice: Stream, chance: float) -> None:
+    if dice.at > dice.fixed:
+        dice.weight *= chance
+
+
+def next_branch(dice: Stream) -> bool:
+    """Turn the tape on like an odometer. False once every branch has been taken."""
+    last = dice.length - 1
+    while last >= dice.fixed and dice.tape[last] + 1 == dice.options[last]:
+        last -= 1
+    dice.length = last + 1
+    if last < dice.fixed:
+        return False
+    dice.tape[last] += 1
+    return True
+
+
+def merge(dice: Stream, key: int) -> None:
+    """The compiler calls this at the top of each loop of a tabulated roll."""
+    dice.merges -= 1
+    if dice.merges < 0:
+        dice.merge_key = key
+        stop(MERGED)
+
+
+def find_row(dice: Stream, key: int) -> int:
+    """The address of the row, or 0."""
+    slot = shift_right(key, dice.shift)
+    while dice.directory[2 * slot] != key:
+        if dice.directory[2 * slot + 1] == 0:
+            return 0
+        slot = (slot + 1) & dice.mask
+    return int(dice.directory[2 * slot + 1])
+
+
+def outcome(dice: Stream, row: Words, width: int) -> Words:
+    if is_branching(dice):
+        entry = HEAD + branch(dice, row[0]) * (VALUES + width)
+        weigh(dice, float_of(row[entry + CHANCE]))
+    else:
+        entry = draw_entry(row, VALUES + width, next_bits(dice))
+    return after(row, entry + VALUES)
+
+
+def die(dice: Stream, sides: int) -> int:
+    if sides < 1 or sides > MAX_DIE:
+        stop(FAULT)
+    if not is_branching(dice):
+        return drawn_face(dice, sides)
+    face = 1 + branch(dice, sides)
+    weigh(dice, 1 / sides)
+    return face
+
+
+def chance(dice: Stream, chance: float) -> bool:
+    if not 0 <= chance <= 1:
+        stop(FAULT)
+    if not is_branching(dice):
+        return drawn_chance(dice, chance)
+    if chance == 0 or chance == 1:
+        return chance == 1
+    happens = branch(dice, 2) == 0
+    weigh(dice, chance if happens else 1 - chance)
+    return happens
+
+
+def roll(dice: Stream, amount: Any, plus: int = 0) -> int:
+    return max(0, int(outcome(dice, after(words_of(amount), 2), 1)[0]) + plus)
+
+
+def pick(dice: Stream, weights: Any) -> int:
+    return int(outcome(dice, after(words_of(weights), 1), 1)[0])

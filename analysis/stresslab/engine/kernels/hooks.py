@@ -1,0 +1,38 @@
+"""The places in a kernel where the linker puts one game's own functions."""
+
+from typing import Any
+
+from stresslab.engine.kernels.machine import Words
+
+OVER, OPENING, NEW_ROUND = -2, -1, 0  # a positive step is a pause before that phase, from 1
+
+
+def step(game: Any, state: Any, dice: Any, phase: int) -> int:
+    """Play on from `phase`: one phase if the dice are branching, else to the end of the round."""
+    raise NotImplementedError
+
+
+def score(game: Any, state: Any) -> None:
+    """Stays in place for a game with no `score`."""
+
+
+def level(game: Any, state: Any) -> int:
+    raise NotImplementedError
+
+
+def rival_level(game: Any, state: Any) -> int:
+    """Stays in place for a one-sided game."""
+    return 0
+
+
+def as_game(address: int) -> Any:
+    raise NotImplementedError
+
+
+def as_state(address: int) -> Any:
+    raise NotImplementedError
+
+
+def roll_once(arguments: Words, dice: Any, outcome: Words) -> int:
+    """Play a tabulated roll's own body. Returns how many numbers it put in `outcome`."""
+    raise NotImplementedError

@@ -1,0 +1,102 @@
+"""Compiled kernels, kept in memory and on disk under a digest of all that went into them."""
+
+import contextlib
+import ctypes
+import hashlib
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+import platformdirs
+
+from stresslab.engine.house_rules import Rule
+from stresslab.engine.kernels.machine import Struct
+from stresslab.engine.rules import Rules
+
+Kernel = Callable[[Struct], int]
+
+SYMBOL = "stresslab_kernel"
+_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)  # ctypes lets go of the GIL
+_LOADED: dict[tuple[Any, ...], Kernel] = {}
+_LOCK = threading.RLock()
+compiled: list[str] = []  # the kernels that this process had to compile
+
+
+def kernel(entry: Rule, rules: Rules | None = None, **shapes: Any) -> Kernel:
+    """A kernel for these rules. `shapes` are the shapes that its hooks need, by their codes."""
+    key = entry.__name__, rules and rules.digest, *shapes.items()
+    if key not in _LOADED:
+        with _LOCK:
+            if key not in _LOADED:
+                _LOADED[key] = _load(_object_code(key, entry, rules, shapes))
+    return _LOADED[key]
+
+
+def folder() -> Path:
+    return Path(os.environ.get("STRESSLAB_CACHE") or platformdirs.user_cache_dir("stresslab"))
+
+
+@cache
+def engine_digest() -> str:
+    """Of the engine's own code."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+
+
+@cache
+def _toolchain() -> tuple[object, ...]:
+    numba = find_spec("numba")  # importing it would take longer than most runs
+    assert numba and numba.origin
+    release = Path(numba.origin).with_name("_version.py").read_bytes()
+    processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    checks = os.environ.get("NUMBA_BOUNDSCHECK")
+    return engine_digest(), sys.version, release, llvm.get_process_triple(), processor, checks
+
+
+def _object_code(
+    key: tuple[Any, ...], entry: Rule, rules: Rules | None, shapes: Mapping[str, Any]
+) -> bytes:
+    name = hashlib.sha256(repr((key, _toolchain())).encode()).hexdigest()[:32]
+    path = folder() / f"{entry.__name__}-{name}.kernel"
+    with contextlib.suppress(OSError):
+        stored = path.read_bytes()
+        if stored[:32] == hashlib.sha256(stored[32:]).digest():
+            return stored[32:]
+    from stresslab.engine.native.compiler import compile_kernel
+
+    code = compile_kernel(entry, rules, shapes)
+    compiled.append(entry.__name__)
+    with contextlib.suppress(OSError):  # a folder that cannot be written only costs time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, path.name)
+            draft.write_bytes(hashlib.sha256(code).digest() + code)
+            draft.replace(path)
+    return code
+
+
+def _load(code: bytes) -> Kernel:
+    """The first byte says whether the code calls Numba's run time, as rules that make lists do."""
+    if code[0]:
+        from stresslab.engine.native.compiler import start_numba
+
+        start_numba()
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code[1:]))
+    engine.finalize_object()
+    function = _SIGNATURE(engine.get_function_address(SYMBOL))
+
+    def call(work: Struct, _keep_alive: object = engine) -> int:
+        return int(function(work.address))
+
+    return call

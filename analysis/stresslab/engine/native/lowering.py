@@ -1,0 +1,73 @@
+"""At the top of each loop: a guard against `while` loops that never end, and the fold's merge."""
+
+from typing import Any
+
+from numba.core import analysis, cgutils, lowering
+from numba.core.compiler_machinery import register_pass
+from numba.core.typed_passes import NativeLowering
+
+from stresslab.engine.kernels.machine import ENDLESS, MAX_REPEATS
+from stresslab.engine.native.access import stop_if
+from stresslab.engine.native.primitives import INT, call_or_stop
+from stresslab.engine.native.rolls import flatten
+from stresslab.engine.native.views import I64
+from stresslab.engine.requests import SALTS
+from stresslab.engine.rules import LINE_BITS
+
+
+class LowerLoops(lowering.Lower):
+    """The compiler marks a rule's function with `rule_index`, and a roll's also with `merge`."""
+
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self.rule = self.func_ir.func_id.func
+        self.graph = analysis.compute_cfg_from_blocks(self.blocks)
+        is_rule = hasattr(self.rule, "rule_index")
+        self.tops = {id(self.blocks[top]): top for top in self.graph.loops() if is_rule}
+        self.turns = cgutils.alloca_once_value(self.builder, I64(0))
+
+    def pre_block(self, block: Any) -> None:
+        super().pre_block(block)
+        if id(block) not in self.tops:
+            return
+        if not list(block.find_exprs("iternext")):
+            self._count_turn(self.tops[id(block)])
+        if hasattr(self.rule, "merge"):
+            self._merge(self.tops[id(block)])
+
+    def _count_turn(self, top: int) -> None:
+        builder = self.builder
+        turns = builder.add(builder.load(self.turns), I64(1))
+        builder.store(turns, self.turns)
+        loop = self.graph.loops()[top].body
+        first = self.rule.__code__.co_firstlineno
+        lines = [step.loc.line for label in loop for step in self.blocks[label].body[-1:]]
+        line = min(line for line in lines if line and line >= first) - first
+        status = ENDLESS + (self.rule.rule_index << LINE_BITS) + line
+        stop_if(builder, builder.icmp_signed(">", turns, I64(MAX_REPEATS)), status)
+
+    def _merge(self, top: int) -> None:
+        """All that the rest of the roll depends on is in the variables that are live here."""
+        uses = analysis.compute_use_defs(self.blocks)
+        live = analysis.compute_live_map(self.graph, self.blocks, uses.usemap, uses.defmap)[top]
+        models = {name: self.context.data_model_manager[self.typeof(name)] for name in sorted(live)}
+        if any(model.contains_nrt_meminfo() for model in models.values()):
+            return  # a list's items are not in its variable, so this loop is not folded
+        builder, key = self.builder, I64(SALTS[0] * (top + 1))
+        merge = self.rule.merge
+        for name, model in models.items():
+            self._alloca_var(name, self.typeof(name))
+            for word in flatten(builder, model.as_data(builder, self.loadvar(name))):
+                key = builder.mul(builder.xor(key, word), I64(SALTS[1]))
+                key = builder.xor(key, builder.lshr(key, I64(32)))
+        dice = self.fndesc.argtypes[-1]
+        call_or_stop(self.context, builder, merge, [dice, INT], [self.fnargs[-1], key])
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class LowerRule(NativeLowering):
+    _name = "stresslab_lowering"
+
+    @property
+    def lowering_class(self) -> type:
+        return LowerLoops

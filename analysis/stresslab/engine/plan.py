@@ -1,0 +1,106 @@
+"""A scenario made ready to run: its rules, starting state and metrics. This compiles nothing."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from stresslab.engine.house_rules import find_house_rule
+from stresslab.engine.image import Image
+from stresslab.engine.kernels.machine import Words
+from stresslab.engine.metrics import OWN_COLUMNS, Metric, find_metrics
+from stresslab.engine.native.cache import engine_digest
+from stresslab.engine.rules import Rules
+from stresslab.engine.scenario import MAX_ROUNDS, OpenEnded, Scenario
+from stresslab.engine.shapes import shape_of_class
+from stresslab.engine.state import State
+from stresslab.errors import RuleError, StresslabError, TooLargeError, suggestion
+
+
+class Plan:
+    """It can be pickled, with cloudpickle if the game was written in a notebook."""
+
+    def __init__(self, scenario: Scenario, rules: Rules | None = None) -> None:
+        if not isinstance(scenario, Scenario):
+            raise StresslabError(f"{scenario!r} is not a scenario. Make one with sl.scenario(...)")
+        if not hasattr(scenario, "game"):
+            raise RuleError(f"{type(scenario).__name__} has no rules yet. Give it to sl.Game(...)")
+        self.scenario, self.game = scenario, scenario.game
+        self.rules = rules or Rules(self.game, [find_house_rule(n) for n in scenario.house_rules])
+        self.start = self.game.start(scenario)
+        if not isinstance(self.start, State):
+            raise RuleError(f"{self.game.name}: state must give a State, not {self.start!r}")
+        self.metrics, self._places = find_metrics(scenario, self.start)
+        self.columns = OWN_COLUMNS + len(self._places)
+        self.breaks = self._breaking_metric()
+        default = OpenEnded.model_fields["max_rounds"].default
+        self.limit: int = getattr(scenario, self.game.length or "max_rounds", default)
+        if not 1 <= self.limit <= MAX_ROUNDS:
+            raise TooLargeError(f"{self.game.length} = {self.limit}: must be 1 to {MAX_ROUNDS:,}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Plan, (self.scenario, self.rules)
+
+    def _breaking_metric(self) -> Metric:
+        chances = [
+            m.name for m in self.metrics.values() if m.kind == "chance" and m.column >= OWN_COLUMNS
+        ]
+        if self.game.breaks not in chances:
+            hint = suggestion(self.game.breaks, chances) if chances else "Declare one with event()."
+            raise RuleError(f"breaks = {self.game.breaks!r} is not the chance of a tally. {hint}")
+        return self.metrics[self.game.breaks]
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with anything that could change the numbers: settings, rules or engine."""
+        facts = engine_digest(), self.rules.digest, self.shapes, self.image.cells, self.limit
+        return hashlib.sha256(repr((facts, self._places, self.breaks.column)).encode()).hexdigest()
+
+    @property
+    def shapes(self) -> dict[str, int]:
+        kinds = {"game": type(self.scenario), "state": type(self.start)}
+        return {name: shape_of_class(kind).code for name, kind in kinds.items()}
+
+    @cached_property
+    def _packed(self) -> tuple[Image, int]:
+        image = Image(self.start)
+        return image, image.add(shape_of_class(type(self.scenario)), self.scenario)[0]
+
+    @property
+    def image(self) -> Image:
+        return self._packed[0]
+
+    def load(self) -> dict[str, Any]:
+        """The fields that a kernel needs to play this scenario, on cells of its own."""
+        cells = self.image.load()
+        address = cells.ctypes.data
+        start = cells[: self.image.changing + 1].copy()
+        return {"cells": cells, "start": start, "changing": self.image.changing} | {
+            "state": address,
+            "game": address + 8 * self._packed[1],
+            "limit": self.limit,
+        }
+
+    def cells_of(self, column: int) -> list[int]:
+        return [self.image.tallies[place] for place in self._places[column - OWN_COLUMNS]]
+
+    def as_columns(self, tallies: Any) -> Words:
+        """Turn rows with a number for each tally into rows with one for each column."""
+        order = {place: at for at, place in enumerate(self.image.tallies)}
+        sums = np.zeros((len(order), self.columns))
+        for column, places in enumerate(self._places, OWN_COLUMNS):
+            sums[[order[place] for place in places], column] = 1
+        return np.asarray(tallies @ sums, np.int64)
+
+
+def plans(scenarios: Iterable[Scenario]) -> list[Plan]:
+    """Plans for many scenarios, which link each set of rules once."""
+    linked: dict[Any, Rules] = {}
+    made = []
+    for scenario in scenarios:
+        key = type(scenario), getattr(scenario, "house_rules", None)
+        made.append(Plan(scenario, linked.get(key)))
+        linked[key] = made[-1].rules
+    return made

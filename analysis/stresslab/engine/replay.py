@@ -1,0 +1,184 @@
+"""Play rules in Python on the draws that a kernel made: to tell a trial, or to explain a failure."""
+
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from stresslab.dice import Amount, Weights
+from stresslab.engine.dice import Dice
+from stresslab.engine.image import Image, table_of, value_at
+from stresslab.engine.kernels import hooks
+from stresslab.engine.kernels.dice import drawn_chance, drawn_face, next_bits
+from stresslab.engine.kernels.machine import Words, float_of, multiply_add
+from stresslab.engine.kernels.play import MAX_LEVEL
+from stresslab.engine.kernels.rows import HEAD, VALUES, draw_entry
+from stresslab.engine.kernels.streams import ROUND, seed_key, trial_key
+from stresslab.engine.metrics import BREAK_ROUND, ROUNDS, UNRESOLVED
+from stresslab.engine.plan import Plan
+from stresslab.engine.requests import Request, row_key
+from stresslab.engine.rules import Rules, located
+from stresslab.engine.shapes import AMOUNT, WEIGHTS, WORDS, Scalar, shape_of_value
+from stresslab.engine.state import State
+from stresslab.engine.tables import Fault, Tables
+from stresslab.errors import RuleError, TooLargeError
+
+T = TypeVar("T")
+
+
+@dataclass
+class Transcript:
+    """One trial as it was told. Index 0 of `rounds` and `levels` is before the first round."""
+
+    state: State
+    rounds: list[list[str]] = field(default_factory=list)
+    levels: list[tuple[int, ...]] = field(default_factory=list)
+    row: list[int] = field(default_factory=list)
+
+
+class StreamDice(Dice):
+    """The draws of the direct sampler."""
+
+    branching = False
+
+    def __init__(self, tables: Tables | None) -> None:
+        super().__init__()
+        self.tables, self.round_key, self.position = tables, 0, 0
+
+    def pick(self, weights: Weights) -> int:
+        return self._outcome(table_of(Weights(weights))[WEIGHTS.size :], 1)[0]
+
+    def _face(self, sides: int) -> int:
+        return drawn_face(self, sides)  # type: ignore[arg-type]
+
+    def _happens(self, chance: float) -> bool:
+        return drawn_chance(self, chance)  # type: ignore[arg-type]
+
+    def _total(self, amount: Amount) -> int:
+        return self._outcome(table_of(amount)[AMOUNT.size :], 1)[0]
+
+    def _entry(self, row: Words, stride: int) -> int:
+        return draw_entry(row, stride, next_bits(self))  # type: ignore[arg-type]
+
+    def _outcome(self, row: Words, width: int) -> list[int]:
+        first = self._entry(row, VALUES + width) + VALUES
+        return list(row[first : first + width].tolist())
+
+    def look_up(self, roll: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        if self.tables is None:
+            return super().look_up(roll, arguments)
+        row = _row(self.tables, roll, arguments)
+        example: Any = roll(*arguments, StreamDice(None))  # shows what kind of thing it returns
+        parts = example if isinstance(example, tuple) else (example,)
+        values = list(map(_like, parts, self._outcome(row, len(parts))))
+        made = getattr(example, "_make", tuple)(values) if parts is example else values[0]
+        return made  # type: ignore[no-any-return]
+
+
+class TapeDice(StreamDice):
+    """The choices of one branch that the solver took."""
+
+    branching = True
+
+    def __init__(self, tables: Tables, tape: Sequence[int]) -> None:
+        super().__init__(tables)
+        self.tape = iter(tape)
+
+    def _face(self, sides: int) -> int:
+        return 1 + next(self.tape, 0)
+
+    def _happens(self, chance: float) -> bool:
+        return next(self.tape, 0) == 0 if 0 < chance < 1 else chance == 1
+
+    def _entry(self, row: Words, stride: int) -> int:
+        return HEAD + next(self.tape, 0) * stride
+
+
+def _like(example: object, word: int) -> object:
+    if isinstance(example, str):
+        return WORDS[word]
+    if isinstance(example, float):
+        return float_of(word)
+    return bool(word) if isinstance(example, bool) and word in (0, 1) else word
+
+
+def _row(tables: Tables, roll: Callable[..., Any], arguments: tuple[Any, ...]) -> Words:
+    image, shapes = Image(), [shape_of_value(argument) for argument in arguments]
+    held = [image.add(shape, value) for shape, value in zip(shapes, arguments, strict=True)]
+    index = tables.rules.rolls.index(roll)  # type: ignore[arg-type]
+    key = row_key(index, list(map(image.identity, shapes, held)))
+    cells, words = image.load(), []
+    for shape, (value, *size) in zip(shapes, held, strict=True):
+        words += [value if isinstance(shape, Scalar) else cells.ctypes.data + 8 * value, sum(size)]
+    try:
+        return tables.row(Request(key, index, tuple(shape.code for shape in shapes), words))
+    except Fault as fault:
+        roll(*arguments, TapeDice(tables, fault.tape or []))
+        raise
+
+
+@contextmanager
+def in_designers_terms(rules: Rules) -> Iterator[None]:
+    """Turn an error inside a rule into one that shows the rule's own line."""
+    try:
+        yield
+    except TooLargeError:
+        raise
+    except Exception as error:
+        codes = {function.__code__ for function in rules.functions}
+        frames = [at for at in traceback.walk_tb(error.__traceback__) if at[0].f_code in codes]
+        if not frames or "\n  in " in str(error):
+            raise
+        code, line = frames[-1][0].f_code, frames[-1][1]
+        cause = str(error) if isinstance(error, RuleError) else f"{type(error).__name__}: {error}"
+        raise located(cause, code.co_filename, line, code.co_name) from None
+
+
+UNEXPLAINED = RuleError(
+    "a rule failed when compiled but not in Python. Look for a number past 9e18, "
+    "or a variable that is read before it is set"
+)
+
+
+def levels_of(plan: Plan, state: State) -> tuple[int, ...]:
+    rules = [plan.rules[hook] for hook in (hooks.level, hooks.rival_level)]
+    levels = tuple(int(rule(plan.scenario, state)) for rule in rules[: len(plan.game.tracks)])
+    if not all(0 <= level <= MAX_LEVEL for level in levels):
+        raise RuleError(f"a Stress level must be from 0 to {MAX_LEVEL:,}, but it became {levels}")
+    return levels
+
+
+def tell_trial(
+    plan: Plan, play_round: Callable[[State, int], tuple[bool, list[str]]]
+) -> Transcript:
+    """`play_round(state, number)` says whether the trial is over, and what was told."""
+    state = plan.start.copy()
+    told, over, unbroken = Transcript(state), False, 0
+    with in_designers_terms(plan.rules):
+        while not over and len(told.rounds) <= plan.limit:
+            over, lines = play_round(state, len(told.rounds))
+            told.rounds.append(lines)
+            told.levels.append(levels_of(plan, state))
+            unbroken += not _columns(plan, state)[plan.breaks.column]
+        plan.rules[hooks.score](plan.scenario, state)
+    told.row = row = _columns(plan, state)
+    row[ROUNDS], row[UNRESOLVED] = len(told.rounds) - 1, int(not over)
+    row[BREAK_ROUND] = max(1, min(unbroken, row[ROUNDS])) if row[plan.breaks.column] else 0
+    return told
+
+
+def _columns(plan: Plan, state: State) -> list[int]:
+    return list(plan.as_columns([value_at(state, place) for place in plan.image.tallies]).tolist())
+
+
+def replay_direct(plan: Plan, tables: Tables, seed: int, trial: int) -> Transcript:
+    key = trial_key(seed_key(seed), trial)
+
+    def play_round(state: State, number: int) -> tuple[bool, list[str]]:
+        dice = StreamDice(tables)
+        dice.round_key = multiply_add(number, ROUND, key)
+        phase = hooks.NEW_ROUND if number else hooks.OPENING
+        return plan.rules[hooks.step](plan.scenario, state, dice, phase) == hooks.OVER, dice.told
+
+    return tell_trial(plan, play_round)

@@ -1,0 +1,83 @@
+"""Sampling a plan, by either of two paths. A trial's numbers depend on seed, trial and path alone."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from stresslab.engine.chain import Chain, ChainTooLarge
+from stresslab.engine.counts import Counts
+from stresslab.engine.direct import Direct
+from stresslab.engine.kernels.machine import Halves
+from stresslab.engine.kernels.walk import MAX_EDGES, SATURATED
+from stresslab.engine.plan import Plan
+from stresslab.engine.replay import Transcript
+from stresslab.engine.walker import Walker
+
+Path = Literal["direct", "chain"]
+
+MAX_WALKED_STATE = 40  # numbers in the state; more than this never makes a small chain
+TYPICAL_ROUNDS = 8
+ROUNDS_PER_BRANCH = 8  # exploring one branch costs what the chain saves on about this many rounds
+
+
+class Sampler:
+    """Threads can share one. "direct" keeps trials on the same seed paired; "chain" is quicker."""
+
+    def __init__(self, plan: Plan, path: Path, chain: Chain | None = None) -> None:
+        self.plan, self.path = plan, path
+        self._way = Direct(plan) if path == "direct" else Walker(chain or Chain(plan))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.plan, self.path)
+
+    def counts(self, seed: int, first: int, count: int) -> Counts:
+        """The totals of `count` trials, from trial number `first`."""
+        return self._way.counts(seed, first, count)
+
+    def rows(self, seed: int, first: int, count: int) -> Halves:
+        """The same trials, a row each."""
+        return self._way.rows(seed, first, count)
+
+    def replay(self, seed: int, trial: int) -> Transcript:
+        return self._way.replay(seed, trial)
+
+
+_RECEIVED: dict[tuple[str, Path], Sampler] = {}
+
+
+def _unpickle(plan: Plan, path: Path) -> Sampler:
+    """A worker gets the same sampler with chunk after chunk, and builds its chain once."""
+    key = plan.digest, path
+    sampler = _RECEIVED.get(key) or Sampler(plan, path)
+    _RECEIVED.clear()
+    _RECEIVED[key] = sampler
+    return sampler
+
+
+def small_chain(plan: Plan, trials: int) -> Chain | None:
+    """The chain, if building it is less work than playing this many trials directly."""
+    if len(plan.image.state) > MAX_WALKED_STATE:
+        return None
+    rounds = plan.limit if plan.game.length else min(plan.limit, TYPICAL_ROUNDS)
+    try:
+        return Chain(plan, trials * rounds // ROUNDS_PER_BRANCH, MAX_EDGES)
+    except ChainTooLarge:
+        return None
+
+
+def best_sampler(plan: Plan, trials: int) -> Sampler:
+    """The quicker path for this many trials. The choice never depends on a clock."""
+    chain = small_chain(plan, trials)
+    if chain and _tallies_fit(chain):
+        try:
+            return Sampler(plan, "chain", chain)
+        except ChainTooLarge:
+            pass
+    return Sampler(plan, "direct")
+
+
+def _tallies_fit(chain: Chain) -> bool:
+    """The walk counts in 16 bits. Could every phase of every round add its most, and still fit?"""
+    phases = len(chain.plan.game.phases)
+    most = int(np.max(chain.gains, initial=0))
+    return most * (chain.plan.limit * phases + 2) < SATURATED

@@ -1,0 +1,177 @@
+"""The rows of a game's tabulated rolls. Each is worked out when a kernel first asks for it.
+
+Rows are known by the content of their arguments, so scenarios with the same rules share them.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from stresslab.engine.kernels.dice import MAX_TAPE, Stream, new_branches
+from stresslab.engine.kernels.fold import MAX_DEPTH, Fold, fold
+from stresslab.engine.kernels.index import Index, new_index, rehash
+from stresslab.engine.kernels.machine import (
+    DONE,
+    ENDLESS,
+    FULL,
+    MISSING,
+    PAUSED,
+    RUNAWAY,
+    Struct,
+    Words,
+    shift_right,
+)
+from stresslab.engine.native.cache import Kernel, kernel
+from stresslab.engine.requests import (
+    MAX_ARGUMENTS,
+    MAX_OUTCOME,
+    REQUEST_SIZE,
+    Request,
+    read_request,
+)
+from stresslab.engine.rules import Rules, located
+from stresslab.engine.stopping import check_stop
+from stresslab.errors import TooLargeError
+
+MAX_BRANCHES = 300_000_000  # for one row
+MAX_POINTS = 4_000_000
+MAX_WORDS = 50_000_000  # in all rows together
+KEPT_WORDS = 4_000_000  # tables larger than this are not kept for the next run
+_BLOCK = 1 << 15
+_IDLE: dict[str, list["Tables"]] = {}
+
+
+class Fault(Exception):
+    """A rule failed in compiled code. Whoever can play it again in Python finds out why."""
+
+    def __init__(self, tape: list[int] | None = None) -> None:
+        self.tape = tape
+
+
+def widen(index: Index) -> None:
+    """Give an index more room if it needs it."""
+    if 2 * (index.count + 2) > index.mask:
+        index.old, index.old_size = index.slots, len(index.slots)
+        growth = 4 if index.mask < 1 << 17 else 2
+        index.slots = np.zeros(growth * index.old_size, np.int64)
+        index.mask = len(index.slots) // 2 - 1
+        kernel(rehash)(index)
+        index.old = index.slots
+
+
+class Tables:
+    """One thread uses it at a time."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.rows: dict[int, Words] = {}
+        self.words = 0
+        self._bits = 8
+        self._directory = np.zeros(2 << self._bits, np.int64)
+        self._request = np.zeros(REQUEST_SIZE, np.int64)
+        self._free = np.empty(_BLOCK, np.int64)
+        self._folds: list[Fold] = []
+
+    def run(
+        self, call: Kernel, work: Struct, dice: Stream, undo: Callable[[], None] | None = None
+    ) -> int:
+        """Call a kernel until it stops for something other than a missing row."""
+        while True:
+            if dice.held.get("directory") is not self._directory:
+                dice.directory, dice.request = self._directory, self._request
+                dice.shift, dice.mask = 64 - self._bits, (1 << self._bits) - 1
+            status = call(work)
+            if status >= ENDLESS:
+                raise self.rules.endless(status)
+            if status != MISSING:
+                return status
+            if undo:
+                undo()
+            try:
+                self.row(read_request(self._request))
+            except Fault:
+                raise Fault from None
+
+    def row(self, request: Request) -> Words:
+        if request.key not in self.rows:
+            work = self._folds.pop() if self._folds else _new_fold()
+            self._enter(request.key, self._fold(work, request))
+            self._folds.append(work)
+        return self.rows[request.key]
+
+    def _fold(self, work: Fold, request: Request) -> Words:
+        call = kernel(fold, self.rules, roll=request.roll, arguments=request.shapes)
+        work.arguments[: len(request.words)] = request.words
+        work.point, work.row_size = -1, 0
+        while True:
+            check_stop()
+            status = self.run(call, work, work.dice)
+            if status == DONE:
+                break
+            if status == RUNAWAY:
+                raise self._error(request, f"goes on for more than {MAX_DEPTH:,} turns of a loop")
+            if status not in (FULL, PAUSED):
+                raise Fault(work.dice.tape[: work.dice.length].tolist())
+            used = work.start[work.index.count]
+            if work.branches > MAX_BRANCHES or work.index.count > MAX_POINTS or used > MAX_WORDS:
+                raise self._error(request, "has too many different courses to tabulate")
+            _make_room(work)
+        self.words += (size := work.row_size)
+        if self.words > MAX_WORDS:
+            raise self._error(request, "is called with too many different arguments to tabulate")
+        if size > len(self._free):
+            self._free = np.empty(max(size, _BLOCK), np.int64)
+        row, self._free = self._free[:size], self._free[size:]
+        row[:] = work.row[:size]
+        return row
+
+    def _error(self, request: Request, cause: str) -> TooLargeError:
+        code = self.rules.rolls[request.roll].__code__
+        where = code.co_filename, code.co_firstlineno, code.co_name
+        return TooLargeError(str(located(f"the roll {code.co_name} {cause}", *where)))
+
+    def _enter(self, key: int, row: Words) -> None:
+        self.rows[key] = row
+        keys = [key]
+        if 8 * len(self.rows) > 1 << self._bits:  # sparse, so that a first probe nearly always hits
+            self._bits += 2
+            self._directory, keys = np.zeros(2 << self._bits, np.int64), list(self.rows)
+        slots = self._directory.data
+        for each in keys:
+            slot = shift_right(each, 64 - self._bits)
+            while slots[2 * slot + 1]:
+                slot = (slot + 1) % (1 << self._bits)
+            slots[2 * slot], slots[2 * slot + 1] = each, self.rows[each].ctypes.data
+
+
+def _new_fold() -> Fold:
+    work = Fold(dice=new_branches(), index=new_index(1 << 12), chance=np.zeros(0))
+    sizes = {"arguments": 2 * MAX_ARGUMENTS, "outcome": MAX_OUTCOME, "row": 1 << 12}
+    for name in "arguments", "outcome", "row", "depth", "start", "order", "store":
+        setattr(work, name, np.zeros(sizes.get(name, 1), np.int64))
+    _make_room(work)
+    return work
+
+
+def _make_room(work: Fold) -> None:
+    widen(work.index)
+    for name in "chance", "depth", "start", "order":
+        work.grow(name, work.index.mask // 2 + 2)
+    work.grow("store", 2 * (int(work.start[work.index.count]) + 2 * MAX_TAPE))
+    work.grow("row", work.row_size)
+    work.room, work.row_room = len(work.store), len(work.row)
+
+
+@contextmanager
+def tables_for(rules: Rules) -> Iterator[Tables]:
+    """Borrow tables, with the rows that earlier runs of these rules left in them."""
+    idle = _IDLE.setdefault(rules.digest, [])
+    try:
+        tables = idle.pop()
+    except IndexError:
+        tables = Tables(rules)
+    tables.rules = rules
+    yield tables
+    if tables.words <= KEPT_WORDS:
+        idle.append(tables)
