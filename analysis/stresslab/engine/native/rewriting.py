@@ -47,6 +47,10 @@ def _callee(function: Any, value: Any) -> Any:
     return None
 
 
+def _constant(value: Any) -> Any:
+    return value.value if isinstance(value, ir.Const | ir.Global | ir.FreeVar) else None
+
+
 def _method(callee: Any) -> str | None:
     return callee.attr if isinstance(callee, ir.Expr) and callee.op == "getattr" else None
 
@@ -91,7 +95,7 @@ class DropNarration(FunctionPass):
         told = set()
         for step in _assignments(function):
             callee = _callee(function, step.value)
-            if _method(callee) == "tell" or getattr(callee, "value", None) is print:
+            if _method(callee) == "tell" or _constant(callee) is print:
                 told |= {var.name for var in step.value.list_vars()}
                 step.value = ir.Const(None, step.loc)
 
@@ -147,7 +151,7 @@ class PlainCalls(FunctionPass):
             if step.target.name == amount.name and isinstance(step.value, ir.Var):
                 self._read_amount(state, steps, step.value)
             elif step.target.name == amount.name and isinstance(
-                getattr(step.value, "value", 0), str
+                _constant(step.value), str
             ):
                 try:
                     step.value = ir.Global("amount", Amount(step.value.value), step.loc)
@@ -158,9 +162,9 @@ class PlainCalls(FunctionPass):
         value = step.value
         if _method(value):
             owner = ir_utils.guard(ir_utils.get_definition, state.func_ir, value.value)
-            found = getattr(getattr(owner, "value", None), value.attr, None)
+            found = getattr(_constant(owner), value.attr, None)
         else:
-            found = value.value if isinstance(value, ir.Global | ir.FreeVar) else None
+            found = _constant(value)
         found = getattr(found, "__self__", None) or found
         module = found.__name__ if isinstance(found, ModuleType) else type(found).__module__
         outside = any(f"{module}.".startswith(f"{name}.") for name in _UNPREDICTABLE)
