@@ -24,7 +24,7 @@ GAME = Game(
     assumptions=(
         "The Wisdom bonus is half of Wisdom less 10, rounded down. A negative one lowers Will "
         "saves but adds nothing to the Stress penalty.",
-        "A season runs in this order: loan, fights, checks, spirit, rest, relationship, hobby.",
+        "A season runs in this order: loan, checks, fights, spirit, rest, relationship, hobby.",
         "Each fight starts at full Hit Points, and the enemy stops once they are below 0. "
         "Nobody dies, and there are no critical hits.",
         "Flipping out removes no Stress, and the campaign goes on.",

@@ -1,4 +1,4 @@
-"""A season: a loan, fights, checks, a spirit, rest or its lack, and relief."""
+"""A season: a loan, checks, fights, a spirit, rest or its lack, and relief."""
 
 from stresslab.engine import Dice, only, repeat
 from stresslab.games.grit.d20 import (
@@ -51,8 +51,16 @@ def take_loan(game: Grit, hero: Character, dice: Dice) -> None:
         hero.debts += 1
 
 
-def has_a_fight_left(game: Grit, hero: Character) -> bool:
-    return hero.fights_fought < game.fights
+def has_checks(game: Grit, hero: Character) -> bool:
+    return game.checks > 0
+
+
+def make_checks(game: Grit, hero: Character, dice: Dice) -> None:
+    needed = on_the_die(game.check_dc - (game.check_bonus - penalty(game, hero.stress)))
+    failed = failures(game.checks, needed, needed, game.natural_rolls, dice)
+    hero.checks_failed += failed
+    hero.checks_passed += game.checks - failed
+    dice.tell(f"Stat and skill checks: {game.checks - failed} of {game.checks} pass")
 
 
 def fight(game: Grit, hero: Character, dice: Dice) -> None:
@@ -88,18 +96,6 @@ def ending_told(outcome: Outcome) -> str:
     if outcome.down:
         return "Near Death" if outcome.near_death else "Hit Points fall below 0"
     return "the enemy falls" if outcome.won else "the character stays standing"
-
-
-def has_checks(game: Grit, hero: Character) -> bool:
-    return game.checks > 0
-
-
-def make_checks(game: Grit, hero: Character, dice: Dice) -> None:
-    needed = on_the_die(game.check_dc - (game.check_bonus - penalty(game, hero.stress)))
-    failed = failures(game.checks, needed, needed, game.natural_rolls, dice)
-    hero.checks_failed += failed
-    hero.checks_passed += game.checks - failed
-    dice.tell(f"Stat and skill checks: {game.checks - failed} of {game.checks} pass")
 
 
 def face_spirit(game: Grit, hero: Character, dice: Dice) -> None:
@@ -141,6 +137,18 @@ def end_season(game: Grit, hero: Character, dice: Dice) -> None:
     hero.fights_fought = 0
 
 
+def fights_apart(game: Grit, hero: Character) -> bool:
+    """The last fight shares a phase with the season's end, which saves the sampler a draw.
+    With a save for each point, the two together would have too many outcomes."""
+    return hero.fights_fought < (game.fights if game.save_per_point else game.fights - 1)
+
+
+def play_out_season(game: Grit, hero: Character, dice: Dice) -> None:
+    if hero.fights_fought < game.fights:
+        fight(game, hero, dice)
+    end_season(game, hero, dice)
+
+
 def score(game: Grit, hero: Character) -> None:
     hero.final_stress += hero.stress
 
@@ -148,10 +156,9 @@ def score(game: Grit, hero: Character) -> None:
 # The chart has phases of its own, so that its 15 outcomes do not multiply the others.
 SEASON = (
     only(take_loan, when=wants_loan),
-    repeat(flip_out, as_long_as=is_flipping),
-    repeat(fight, as_long_as=has_a_fight_left),
-    repeat(flip_out, as_long_as=is_flipping),
     only(make_checks, when=has_checks),
-    end_season,
+    repeat(fight, as_long_as=fights_apart),
+    repeat(flip_out, as_long_as=is_flipping),
+    play_out_season,
     repeat(flip_out, as_long_as=is_flipping),
 )

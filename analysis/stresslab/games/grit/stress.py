@@ -65,7 +65,7 @@ def flip_out(game: Grit, hero: Character, dice: Dice) -> None:
     hero.flipping -= 1
     hero.flip_outs += 1
     hero.result[face - 1] += 1
-    dice.tell(f"The failed save flips the character out: {CHART[face - 1]}")
+    dice.tell(f"Flipped Out, for a failed save: {CHART[face - 1]}")
     if face == PASSES_OUT:
         hours = dice.die(6)
         hero.hours_passed_out += hours
