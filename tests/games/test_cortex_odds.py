@@ -107,3 +107,9 @@ def test_a_trial_can_start_from_each_stress_level(system):
             for level in track.levels(game):
                 moved = game.change(track.start(game, level))
                 assert track.level(moved, game.game.start(moved)) == level
+
+
+@pytest.mark.parametrize("system", SCENARIOS)
+def test_no_preset_has_a_setting_that_cannot_matter(system):
+    for preset in scenario(system).game.presets:
+        assert scenario(system, preset).cautions() == []

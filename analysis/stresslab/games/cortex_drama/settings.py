@@ -1,6 +1,6 @@
 """The settings of Cortex Plus Drama."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, TypeAdapter, field_validator
@@ -13,6 +13,10 @@ StressType = Literal["afraid", "angry", "exhausted", "injured", "insecure"]
 TYPES: tuple[StressType, ...] = get_args(StressType)
 MOST_TRIGGERS = 20
 Triggers = Annotated[Whole, Field(ge=0, le=MOST_TRIGGERS)]
+TriggersByType = dict[StressType, Triggers]
+
+_ONE_COUNT: TypeAdapter[int] = TypeAdapter(Triggers, config={"defer_build": True})
+_COUNTS = TypeAdapter(TriggersByType, config={"defer_build": True})
 
 
 class DramaSide(Settings):
@@ -23,12 +27,12 @@ class DramaSide(Settings):
     stress: dict[StressType, Rating] = setting(
         {}, "Its Stress dice at the start, by type", label="Starting Stress"
     )
-    increase: Triggers | dict[StressType, Triggers] = setting(
+    increase: Triggers | TriggersByType = setting(
         0,
         "Triggers that step up the Stress pool it rolls: a count, or counts by type",
         label="Increase triggers",
     )
-    decrease: Triggers | dict[StressType, Triggers] = setting(
+    decrease: Triggers | TriggersByType = setting(
         0,
         "Triggers that step back a Stress pool rolled against it: a count, or counts by type",
         label="Decrease triggers",
@@ -89,14 +93,15 @@ class DramaSide(Settings):
     )
     friend: StepPool = setting("2d8", "The dice of the friend who tends it", label="Friend's pool")
 
-    @field_validator("increase", "decrease", mode="plain")
+    @field_validator(
+        "increase", "decrease", mode="plain", json_schema_input_type=Triggers | TriggersByType
+    )
     @classmethod
     def _read_triggers(cls, given: Any) -> Any:
         """Try only the form that was typed, so that an error does not complain of both."""
-        if not isinstance(given, dict):
-            return TypeAdapter(Triggers).validate_python(given)
-        by_type = named(given, list(TYPES), "type of Stress")
-        return TypeAdapter(dict[str, Triggers]).validate_python(by_type)
+        if not isinstance(given, Mapping):
+            return _ONE_COUNT.validate_python(given)
+        return _COUNTS.validate_python(named(given, list(TYPES), "type of Stress"))
 
     @field_validator("inflicts")
     @classmethod

@@ -20,21 +20,20 @@ PRESETS = {
         },
     ),
     "burning_hall": Preset(
-        "A fight for Stress in a fire that spreads, under a doom pool that grows",
+        "A fight for Stress in a spreading fire that only A stops to put out",
         {
             "zone": "d6",
-            "zone_worsens": 0.25,
-            "doom_grows": True,
+            "zone_worsens": 0.15,
             "trauma": True,
-            "a": {"attack": "stress", "recover_at": "d10"},
-            "b": {"attack": "stress", "recover_at": "d12"},
+            "a": {"pool": "d10 3d8", "attack": "stress", "recover_at": "d6"},
+            "b": {"pool": "d10 3d8", "attack": "stress"},
         },
     ),
     "trickster": Preset(
         "An underdog with two Plot Points for reactions blinds a stronger opponent",
         {
-            "a": {"pool": "2d8 2d6", "plot_points": 2, "counters_from": "d6"},
-            "b": {"pool": "d12 d10 2d8", "attack": "stress", "barred": "die", "recover_at": "d10"},
+            "a": {"pool": "3d8", "plot_points": 2, "counters_from": "d6"},
+            "b": {"pool": "d10 2d8 d6", "attack": "stress", "barred": "die"},
         },
     ),
 }
