@@ -108,10 +108,16 @@ def test_the_penalty_lowers_armor_class():
 
 
 def test_the_characters_attacks_take_the_penalty_and_can_end_the_fight():
-    duel = {"enemy_hit_points": 10, "damage": 10, "stress": 3}  # d20 + 6 - 2 against 14
-    assert play(rules.fight, 9, 2, 10, **duel).fights_won == 1
-    assert play(rules.fight, 2, 10, strikes_first=False, **duel).fights_won == 1
-    assert play(rules.fight, *[9, 2] * 4, **duel).fights_won == 0
+    duel = {"enemy_hit_points": 10, "damage": 10, "stress": 3, "enemy_attacks": 1}
+    assert play(rules.fight, 2, 10, **duel).fights_won == 1  # d20 + 6 - 2 against 14
+    assert play(rules.fight, 2, 9, **duel).fights_won == 0
+
+
+@pytest.mark.parametrize("first", [True, False])
+def test_of_two_felling_blows_in_an_exchange_the_first_counts(first):
+    duel = {"enemy_hit_points": 1, "damage": 1, "enemy_damage": 40, "strikes_first": first}
+    hero = play(rules.fight, 19, 19, **duel)
+    assert (hero.fights_won, hero.near_deaths) == (first, not first)
 
 
 def test_checks_take_the_penalty():

@@ -56,6 +56,25 @@ def failures(rolls: int, first: int, last: int, natural_rolls: bool, dice: Dice)
     return failed
 
 
+@tabulated
+def wear_down(
+    hit_points: int,
+    needs: int,
+    damage: Amount,
+    attacks: int,
+    near_death_at: int,
+    natural_rolls: bool,
+    dice: Dice,
+) -> tuple[int, bool]:
+    """The attack that takes Hit Points below 0 (if none, one more), and whether to Near Death."""
+    for attack in range(1, attacks + 1):
+        if reaches(needs, natural_rolls, dice):
+            hit_points -= dice.roll(damage)
+        if hit_points < 0:
+            return attack, hit_points <= near_death_at
+    return attacks + 1, False
+
+
 class Outcome(NamedTuple):
     down: bool
     near_death: bool
@@ -76,15 +95,18 @@ def trade_blows(
     natural_rolls: bool,
     dice: Dice,
 ) -> Outcome:
-    """A whole fight. The character attacks only an enemy that has Hit Points."""
-    for turn in range(2 * exchanges):
-        if (turn % 2 == 0) != strikes_first:
-            if reaches(enemy_needs, natural_rolls, dice):
-                hit_points -= dice.roll(enemy_damage)
-            if hit_points < 0:
-                return Outcome(True, hit_points <= near_death_at, False)
-        elif enemy_hit_points > 0 and reaches(needs, natural_rolls, dice):
-            enemy_hit_points -= dice.roll(damage)
-            if enemy_hit_points <= 0:
-                return Outcome(False, False, True)
-    return Outcome(False, False, False)
+    """A whole fight. The character attacks only an enemy that has Hit Points.
+
+    Neither side's rolls depend on its wounds, so each is rolled alone and the earlier fall counts.
+    """
+    falls_at, near_death = wear_down(
+        hit_points, enemy_needs, enemy_damage, exchanges, near_death_at, natural_rolls, dice
+    )
+    if enemy_hit_points > 0:
+        attacks = min(exchanges, falls_at if strikes_first else falls_at - 1)
+        wins_at, _ = wear_down(
+            enemy_hit_points - 1, needs, damage, exchanges, 0, natural_rolls, dice
+        )
+        if wins_at <= attacks:
+            return Outcome(False, False, True)
+    return Outcome(falls_at <= exchanges, near_death, False)
