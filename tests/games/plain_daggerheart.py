@@ -5,26 +5,66 @@ import re
 from collections import Counter
 from types import SimpleNamespace
 
-GAME = dict(
-    complication_chance=0.2, fear_per_turn=1, extra_fear=0, feedback=True, overflow="per_hit",
-    party_targets="first", gm_targets="random", success_offer=0, hazard_chance=0,
-    hazard_damage="1d8+2", hazard_offer=1, fights=1, rest_every=1, short_rests=3,
-    fallen_rejoin=True,
-)  # fmt: skip
-BOTH = dict(
-    count=1, inflicts_stress=0, move_cost=0, move_damage="1d6", reserve=0, marked_stress=0,
-    marked_hit_points=0,
-)  # fmt: skip
-CHARACTER = BOTH | dict(
-    hit_points=6, stress_slots=6, armor_slots=3, evasion=11, thresholds=[7, 14], attack=2,
-    damage="1d8+1", experience=0, hope=2, marked_armor=0, level=1, buys_slots="none",
-    armor_use="always", accepts_offers=True, offer_reserve=1, downtime="most_marked",
-)  # fmt: skip
-ADVERSARY = BOTH | dict(
-    hit_points=5, stress_slots=3, difficulty=12, thresholds=[7, 12], attack=1, damage="1d8+2",
-    attack_dice=0, benchmark_tier=0, actions=1, stress_action=0, stress_action_chance=0.25,
-    stress_action_fear=1, stress_action_targets="one", only_in_fight=0,
-)  # fmt: skip
+GAME = {
+    "complication_chance": 0.2,
+    "fear_per_turn": 1,
+    "extra_fear": 0,
+    "feedback": True,
+    "overflow": "per_hit",
+    "party_targets": "first",
+    "gm_targets": "random",
+    "success_offer": 0,
+    "hazard_chance": 0,
+    "hazard_damage": "1d8+2",
+    "hazard_offer": 1,
+    "fights": 1,
+    "rest_every": 1,
+    "short_rests": 3,
+    "fallen_rejoin": True,
+}
+BOTH = {
+    "count": 1,
+    "inflicts_stress": 0,
+    "move_cost": 0,
+    "move_damage": "1d6",
+    "reserve": 0,
+    "marked_stress": 0,
+    "marked_hit_points": 0,
+}
+CHARACTER = BOTH | {
+    "hit_points": 6,
+    "stress_slots": 6,
+    "armor_slots": 3,
+    "evasion": 11,
+    "thresholds": [7, 14],
+    "attack": 2,
+    "damage": "1d8+1",
+    "experience": 0,
+    "hope": 2,
+    "marked_armor": 0,
+    "level": 1,
+    "buys_slots": "none",
+    "armor_use": "always",
+    "accepts_offers": True,
+    "offer_reserve": 1,
+    "downtime": "most_marked",
+}
+ADVERSARY = BOTH | {
+    "hit_points": 5,
+    "stress_slots": 3,
+    "difficulty": 12,
+    "thresholds": [7, 12],
+    "attack": 1,
+    "damage": "1d8+2",
+    "attack_dice": 0,
+    "benchmark_tier": 0,
+    "actions": 1,
+    "stress_action": 0,
+    "stress_action_chance": 0.25,
+    "stress_action_fear": 1,
+    "stress_action_targets": "one",
+    "only_in_fight": 0,
+}
 BENCHMARKS = {
     1: (1, 11, [7, 12], "1d6+2"),
     2: (2, 14, [10, 20], "2d6+3"),

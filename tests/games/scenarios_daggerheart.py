@@ -27,13 +27,16 @@ SCENARIOS: dict[str, dict] = {
         "gm_targets": "weakest",
     },
     "targets": {
-        "party": [_FRAIL],
-        "adversaries": [{"hit_points": 3, "thresholds": "4/None"}, {**_MINION, "attack": 6}],
+        "party": [{**_FRAIL, "count": 2, "hit_points": 1, "armor_slots": 1}],
+        "adversaries": [
+            {"hit_points": 3, "thresholds": "4/None"},
+            {"hit_points": 2, "stress_slots": 1, "attack": 6, "move_cost": 1, "stress_action": 1},
+        ],
         "party_targets": "weakest",
     },
     "day": {
         "party": [
-            {"hit_points": 3, "stress_slots": 1, "armor_slots": 1, "level": 2,
+            {"hit_points": 5, "stress_slots": 1, "armor_slots": 1, "level": 2,
              "buys_slots": "stress"}
         ],
         "adversaries": [{**_MINION, "benchmark_tier": 2, "inflicts_stress": 2}],

@@ -98,9 +98,10 @@ def test_presets_need_no_caution(preset):
 )
 def test_a_level_raises_thresholds_weapon_dice_and_bought_slots(level, tier, slots):
     hero = {"level": level, "stress_slots": 7, "buys_slots": "stress"}
-    sheet = GAME.start(Daggerheart(party=[hero])).party[0].sheet
-    assert (sheet.guard.major, sheet.guard.severe) == (6 + level, 13 + level)
-    assert (sheet.weapon.damage.top, sheet.weapon.damage.modifier) == (8 * tier, 1)
+    (played,) = GAME.start(Daggerheart(party=[hero])).party
+    sheet = played.sheet
+    assert (played.guard.major, played.guard.severe) == (6 + level, 13 + level)
+    assert (played.weapon.damage.top, played.weapon.damage.modifier) == (8 * tier, 1)
     assert (sheet.tier, sheet.stress_slots, sheet.hit_points) == (tier, slots, 6)
 
 

@@ -1,7 +1,7 @@
 """Marking Stress, armor and Hit Points.
 
-Most calls mark nothing, as after a miss. They multiply by a condition instead of branching on it,
-because a branch that depends on the dice costs more than the arithmetic that it skips.
+Small choices multiply by a condition instead of branching on it, because a branch that depends
+on the dice costs more than the arithmetic that it skips.
 """
 
 from stresslab.engine import Dice
@@ -13,33 +13,33 @@ from stresslab.games.daggerheart.state import Adversary, Character, Creature, Fi
 
 
 def mark_forced_stress(game: Daggerheart, creature: Creature, points: int, dice: Dice) -> None:
-    """Stress that does not fit costs one Hit Point, however much is left over."""
+    """Stress that does not fit costs one Hit Point, however much is left over.
+
+    The creature is standing, and `points` is at least 1.
+    """
     excess = max(0, points - creature.free_slots)
     creature.free_slots -= points - excess
     creature.hit_points -= excess if game.overflow == "per_point" else min(1, excess)
 
 
 def force_stress(
-    game: Daggerheart, fight: Fight, creature: Character | Adversary, points: int, dice: Dice
+    game: Daggerheart, creature: Character | Adversary, points: int, dice: Dice
 ) -> None:
-    """Force Stress on a creature, if it is still standing."""
-    points *= creature.hit_points > 0
     free_slots, hit_points = creature.free_slots, creature.hit_points
-    if not fight.table.has_house_rules or points > 0:  # a house rule is never handed 0 points
-        mark_forced_stress(game, creature, points, dice)
-    creature.hit_points = max(0, creature.hit_points)
-    if points:
-        dice.tell(stress_story(creature, points, free_slots, hit_points))
+    mark_forced_stress(game, creature, points, dice)
+    creature.hit_points = max(0, creature.hit_points)  # whatever a house rule took
+    dice.tell(stress_story(creature, points, free_slots, hit_points))
 
 
 def stress_character(
     game: Daggerheart, fight: Fight, character: Character, points: int, source: int, dice: Dice
 ) -> None:
-    """Force Stress on a character, count what it did, and see whether they still stand."""
+    """Force Stress on a character who still stands, count what it did, and see if they fall."""
     free_slots, hit_points = character.free_slots, character.hit_points
-    force_stress(game, fight, character, points, dice)
-    count_stress(fight, character, max(0, free_slots - character.free_slots), source)
-    character.overflow_hp += max(0, hit_points - character.hit_points)
+    if points > 0 and hit_points > 0:
+        force_stress(game, character, points, dice)
+        count_stress(fight, character, max(0, free_slots - character.free_slots), source)
+        character.overflow_hp += max(0, hit_points - character.hit_points)
     if character.hit_points == 0:
         fall(fight, character, dice)
 
@@ -49,10 +49,10 @@ def count_stress(fight: Fight, character: Character, marked: int, source: int) -
     character.any_vulnerable += character.free_slots == 0
 
 
-def pay_for_move(creature: Character | Adversary, success: bool, dice: Dice) -> bool:
+def pay_for_move(creature: Character | Adversary, dice: Dice) -> bool:
     """Whether a move is used. It is paid for once an attack, and never with Hit Points."""
     cost = creature.sheet.move_cost
-    used = success & (cost > 0) & (creature.free_slots >= cost) & wants_move(creature)
+    used = (cost > 0) & (creature.free_slots >= cost) & wants_move(creature)
     creature.free_slots -= used * cost
     if used:
         dice.tell(move_story(creature))

@@ -45,15 +45,14 @@ def next_adversary(fight: Fight) -> Adversary:
         fight.last_foe = max(fight.first_foe, after * (after < len(fight.adversaries)))
         foe = fight.adversaries[fight.last_foe]
         if foe.hit_points > 0:
-            fight.encores = foe.sheet.actions - 1
+            if foe.sheet.actions > 1:
+                fight.encores = foe.sheet.actions - 1
             return foe
 
 
-def remove_if_defeated(fight: Fight, foe: Adversary) -> None:
-    defeated = foe.hit_points == 0
-    fight.threat -= defeated * foe.sheet.actions
-    foe.free_slots *= not defeated  # so that all defeated adversaries are one state
-    fight.first_foe += fight.adversaries[fight.first_foe].hit_points == 0
+def remove_adversary(fight: Fight, foe: Adversary) -> None:
+    fight.threat -= foe.sheet.actions
+    foe.free_slots = 0  # so that the solver sees one way to be defeated
     find_first_foe(fight)
 
 

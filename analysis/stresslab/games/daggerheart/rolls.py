@@ -60,7 +60,6 @@ def roll_blow(weapon: Weapon, guard: Guard, critical: bool, dice: Dice) -> Blow:
     return Blow(marks_for(damage, guard), marks_for(with_move, guard), dice.roll(weapon.stress))
 
 
-@tabulated
 def roll_duality(modifier: int, difficulty: int, advantage: bool, dice: Dice) -> Duality:
     """A Hope d12 and a Fear d12, and a d6 for advantage. Doubles are a critical success."""
     hope, fear = dice.die(12), dice.die(12)
@@ -80,7 +79,6 @@ def roll_action(
     )
 
 
-@tabulated
 def roll_d20(weapon: Weapon, evasion: int, advantage: bool, dice: Dice) -> D20:
     """Advantage keeps the better of two d20. A 20 hits, and is critical."""
     first = dice.die(20)

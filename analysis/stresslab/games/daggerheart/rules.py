@@ -11,7 +11,7 @@ from stresslab.games.daggerheart.marking import (
     wound,
 )
 from stresslab.games.daggerheart.narration import action_story, attack_story, paid_story
-from stresslab.games.daggerheart.order import next_adversary, pass_the_spotlight, remove_if_defeated
+from stresslab.games.daggerheart.order import next_adversary, pass_the_spotlight, remove_adversary
 from stresslab.games.daggerheart.policies import (
     choose_adversary,
     choose_character,
@@ -47,9 +47,9 @@ def character_acts(game: Daggerheart, fight: Fight, dice: Dice) -> None:
     roll = make_action_roll(game, fight, character, foe, dice)
     if game.success_offer > 0 and not roll.success:
         roll = offer_success(game, fight, character, foe, roll, dice)
-    strike(game, fight, character, foe, roll, dice)
-    keeps_spotlight = roll.success & roll.with_hope
-    if (fight.threat > 0) & (not keeps_spotlight):
+    if roll.success:
+        strike(game, fight, character, foe, roll, dice)
+    if not (roll.success and roll.with_hope) and fight.threat > 0:
         gm_moves(game, fight, character, dice)
 
 
@@ -60,7 +60,7 @@ def make_action_roll(
     sheet = character.sheet
     spends = (character.hope > 0) & wants_experience(character)
     advantage = game.feedback & (foe.free_slots == 0)
-    roll = roll_action(sheet.weapon, foe.sheet.guard, spends * sheet.experience, advantage, dice)
+    roll = roll_action(character.weapon, foe.guard, spends * sheet.experience, advantage, dice)
     dice.tell(action_story(character, foe, roll, spends, advantage))
     if roll.critical and character.free_slots < sheet.stress_slots:
         dice.tell(f"{character.name} clears a Stress")
@@ -78,16 +78,16 @@ def strike(
     roll: ActionRoll,
     dice: Dice,
 ) -> None:
-    """Land a character's attack. A failed roll holds no marks and no Stress."""
-    moved = pay_for_move(character, roll.success, dice)
+    moved = pay_for_move(character, dice)
     character.moves_used += moved
-    character.moves_refused += (roll.success & character.sheet.weapon.has_move) - moved
+    character.moves_refused += character.weapon.has_move - moved
     count_stress(fight, character, moved * character.sheet.move_cost, MOVES)
     wound(foe, max(roll.marks, moved * roll.marks_with_move), dice)
-    force_stress(game, fight, foe, roll.stress, dice)
+    if roll.stress > 0 and foe.hit_points > 0:
+        force_stress(game, foe, roll.stress, dice)
     if foe.hit_points == 0:
         dice.tell(f"{foe.name} is defeated")
-    remove_if_defeated(fight, foe)
+        remove_adversary(fight, foe)
 
 
 def offer_success(
@@ -103,7 +103,7 @@ def offer_success(
         return roll
     fight.successes_bought += 1
     dice.tell(paid_story(character, 1, "succeed after all"))
-    blow = roll_blow(character.sheet.weapon, foe.sheet.guard, False, dice)
+    blow = roll_blow(character.weapon, foe.guard, False, dice)
     return ActionRoll(True, roll.with_hope, False, blow.marks, blow.marks_with_move, blow.stress)
 
 
@@ -133,7 +133,7 @@ def face_hazard(game: Daggerheart, fight: Fight, character: Character, dice: Dic
         return
     fight.hazards_suffered += 1
     dice.tell(f"A hazard strikes {character.name}")
-    marks = roll_hazard(game.hazard_damage, character.sheet.guard, dice)
+    marks = roll_hazard(game.hazard_damage, character.guard, dice)
     wound(character, use_armor(character, marks, dice), dice)
     if character.hit_points == 0:
         fall(fight, character, dice)
@@ -150,22 +150,25 @@ def adversary_acts(game: Daggerheart, fight: Fight, dice: Dice) -> None:
         take_stress_action(game, fight, foe, dice)
     else:
         attack(game, fight, foe, dice)
-    goes_on = (fight.gm_actions > 1) & (fight.fear > 0) & wants_extra_action(fight)
-    fight.fear -= goes_on
-    fight.gm_actions = goes_on * (fight.gm_actions - 1)
-    fight.encores *= goes_on
-    if goes_on and fight.standing:
-        dice.tell(f"The GM spends a Fear on another action ({fight.fear} left)")
+    if fight.gm_actions > 1 and fight.fear > 0 and wants_extra_action(fight):
+        fight.fear -= 1
+        fight.gm_actions -= 1
+        if fight.standing:
+            dice.tell(f"The GM spends a Fear on another action ({fight.fear} left)")
+    else:
+        fight.gm_actions = fight.encores = 0
 
 
 def attack(game: Daggerheart, fight: Fight, foe: Adversary, dice: Dice) -> None:
     target = choose_character(game, fight, dice)
     advantage = game.feedback & (target.free_slots == 0)
-    roll = roll_attack(foe.sheet.weapon, target.sheet.guard, advantage, dice)
+    roll = roll_attack(foe.weapon, target.guard, advantage, dice)
     dice.tell(attack_story(foe, target, roll, advantage))
+    if not roll.success:
+        return
     target.vulnerable_hits += roll.by_advantage
     marks = roll.marks
-    if foe.sheet.weapon.has_move and pay_for_move(foe, roll.success, dice):
+    if foe.weapon.has_move and pay_for_move(foe, dice):
         fight.adversary_moves += 1
         marks = roll.marks_with_move
     wound(target, use_armor(target, marks, dice), dice)

@@ -47,7 +47,7 @@ def start(game: Daggerheart) -> Fight:
     extra_actions = game.fear_per_turn and sum(foe.sheet.actions for foe in foes) > 1
     fear_cap = FEAR_CAP if extra_actions or has_stress_actions(game) or game.house_rules else 0
     fight = Fight(
-        table=Table(fear_cap, bool(game.house_rules)),
+        table=Table(fear_cap),
         party=party,
         adversaries=foes,
         fear=min(fear_cap, max(0, len(party) + game.extra_fear)),
@@ -67,20 +67,26 @@ def _each(entries: Sequence[Entry], unnamed: str) -> list[tuple[str, Entry]]:
     return each
 
 
-def _sheet(entry: CreatureSettings, defence: int, attack_dice: Amount) -> dict[str, Any]:
+def _weapon(entry: CreatureSettings, attack_dice: Amount) -> Weapon:
+    return Weapon(
+        modifier=entry.attack,
+        attack_dice=attack_dice,
+        damage=entry.damage,
+        has_move=entry.move_cost > 0,
+        move_damage=entry.move_damage,
+        stress=entry.inflicts_stress,
+    )
+
+
+def _guard(entry: CreatureSettings, defence: int) -> Guard:
     major, severe = (*entry.thresholds, UNREACHABLE, UNREACHABLE)[:2]
+    return Guard(defence, major, severe)
+
+
+def _sheet(entry: CreatureSettings) -> dict[str, Any]:
     return {
         "hit_points": entry.hit_points,
         "stress_slots": entry.stress_slots,
-        "weapon": Weapon(
-            modifier=entry.attack,
-            attack_dice=attack_dice,
-            damage=entry.damage,
-            has_move=entry.move_cost > 0,
-            move_damage=entry.move_damage,
-            stress=entry.inflicts_stress,
-        ),
-        "guard": Guard(defence, major, severe),
         "move_cost": entry.move_cost,
         "reserve": entry.reserve,
         "marked_hit_points": entry.marked_hit_points,
@@ -90,7 +96,7 @@ def _sheet(entry: CreatureSettings, defence: int, attack_dice: Amount) -> dict[s
 
 def _character(game: Daggerheart, name: str, entry: CharacterSettings) -> Character:
     sheet = CharacterSheet(
-        **_sheet(entry, entry.evasion, Amount(0)),
+        **_sheet(entry),
         armor_slots=entry.armor_slots,
         armor_from=ARMOR_FROM[entry.armor_use],
         experience=entry.experience,
@@ -102,6 +108,8 @@ def _character(game: Daggerheart, name: str, entry: CharacterSettings) -> Charac
     )
     return Character(
         name=name,
+        weapon=_weapon(entry, Amount(0)),
+        guard=_guard(entry, entry.evasion),
         sheet=sheet,
         hit_points=entry.hit_points - entry.marked_hit_points,
         free_slots=entry.stress_slots - entry.marked_stress,
@@ -113,7 +121,7 @@ def _character(game: Daggerheart, name: str, entry: CharacterSettings) -> Charac
 def _adversary(name: str, entry: AdversarySettings) -> Adversary:
     """An adversary that has not yet joined a fight."""
     sheet = AdversarySheet(
-        **_sheet(entry, entry.difficulty, entry.attack_dice),
+        **_sheet(entry),
         actions=entry.actions,
         stress_action=entry.stress_action,
         stress_action_chance=entry.stress_action_chance if entry.stress_action.mean else 0.0,
@@ -121,4 +129,11 @@ def _adversary(name: str, entry: AdversarySettings) -> Adversary:
         stresses_all=entry.stress_action_targets == "all",
         only_in_fight=entry.only_in_fight,
     )
-    return Adversary(name=name, sheet=sheet, hit_points=0, free_slots=0)
+    return Adversary(
+        name=name,
+        weapon=_weapon(entry, entry.attack_dice),
+        guard=_guard(entry, entry.difficulty),
+        sheet=sheet,
+        hit_points=0,
+        free_slots=0,
+    )

@@ -35,8 +35,6 @@ class Guard:
 class Sheet:
     hit_points: int
     stress_slots: int
-    weapon: Weapon
-    guard: Guard
     move_cost: int
     reserve: int
     marked_hit_points: int
@@ -68,7 +66,6 @@ class AdversarySheet(Sheet):
 @dataclass(frozen=True)
 class Table:
     fear_cap: int
-    has_house_rules: bool
 
 
 def has_moves(game: Daggerheart) -> bool:
@@ -89,6 +86,8 @@ def has_rests(game: Daggerheart) -> bool:
 
 class Creature(State):
     name: str
+    weapon: Weapon
+    guard: Guard
     hit_points: int  # that are not marked
     free_slots: int  # of Stress
 
