@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import stresslab as sl
 from games import (
     plain_cortex_drama,
     plain_cortex_heroic,
@@ -18,8 +19,6 @@ from games import (
 )
 from stresslab.dice.steps import LADDER
 from stresslab.engine import ScriptedDice
-from stresslab.engine.plan import Plan
-from stresslab.engine.solver import solve
 from stresslab.games import scenario
 from stresslab.games.cortex import bag
 from stresslab.games.cortex.totals import roll_total
@@ -40,7 +39,7 @@ rolled_pools = pools.flatmap(
 
 
 def exact(game):
-    return solve(Plan(game)).values()
+    return sl.solve(game).table["value"]
 
 
 def test_three_d6_give_the_published_totals():
@@ -87,16 +86,15 @@ def test_one_exchange_of_ten_mixed_dice_is_decisive_as_often_as_icepool_says(aid
     ("system", "name"), [(system, name) for system in SCENARIOS for name in SCENARIOS[system]]
 )
 def test_every_metric_agrees_with_a_plain_simulation(system, name):
-    """Five standard errors on some 600 figures: under one false alarm in 1,000 seeds."""
+    """Five standard errors on under 1,000 figures: about one false alarm in 1,000 seeds."""
     game, rng = scenario(system, **SCENARIOS[system][name]), random.Random(7)
     trials = [PLAIN[system].play(game, rng) for _ in range(TRIALS)]
-    plan = Plan(game)
-    found = solve(plan).values()
-    for metric in plan.metrics.values():
-        if metric.shown and f"a.{metric.name}" not in found:  # the plain games count by side
-            counts = np.array([trial[metric.name] for trial in trials], dtype=float)
+    found = exact(game)
+    for metric, value in found.items():
+        if f"a.{metric}" not in found:  # the plain games count by side
+            counts = np.array([trial[metric] for trial in trials], dtype=float)
             allowed = 5 * counts.std() / TRIALS**0.5 + 15 / TRIALS  # the rest is for rare events
-            assert counts.mean() == pytest.approx(found[metric.name], abs=allowed), metric.name
+            assert counts.mean() == pytest.approx(value, abs=allowed), metric
 
 
 @pytest.mark.parametrize("system", SCENARIOS)

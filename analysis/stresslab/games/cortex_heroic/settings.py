@@ -150,7 +150,7 @@ class CortexHeroic(TwoSided):
 
     def _idle(self, side: HeroicSide, foe: HeroicSide, key: str) -> Iterator[str]:
         if side.stress_mitigation and foe.attack != "stress" and foe.barred != "attack":
-            yield f"{key}.stress_mitigation cannot matter: the opponent never attacks with Stress."
+            yield f"{key}.stress_mitigation cannot matter: the opponent deals only Complications."
         if side.old_trauma and not self.trauma:
             yield f"{key}.old_trauma cannot matter while trauma is off."
         if side.spreads and self.most_complications == 1:
