@@ -1,6 +1,7 @@
 """Whole Daggerheart fights and days, against figures that are worked out another way."""
 
 import math
+import warnings
 
 import icepool
 import pytest
@@ -69,7 +70,9 @@ def test_each_layer_agrees_with_a_plain_simulation(layer):
 
 def one_spotlight(hero, foe, **settings):
     game = Daggerheart(party=[hero], adversaries=[foe], max_rounds=1, **settings)
-    return sl.solve(game).table.value
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*Raise max_rounds")
+        return sl.solve(game).table.value
 
 
 def test_a_critical_is_1_in_12_and_hope_and_fear_are_66_in_144_each():
