@@ -43,7 +43,9 @@ LAYERS = {
         {"evasion": 17}, {"only_in_fight": 3}, fights=3, rest_every=2, fallen_rejoin=False
     ),
     "level and tier": fight({"level": 5, "buys_slots": "stress"}, {"benchmark_tier": 3}, fights=2),
-    "bought hit points": fight({"level": 8, "buys_slots": "hit_points"}, {"benchmark_tier": 4}),
+    "bought hit points": fight(
+        {"level": 8, "buys_slots": "hit_points"}, {"benchmark_tier": 4, "attack": 4}
+    ),
     "adversary move": fight(brute={"move_cost": 1, "move_damage": "2d6", "attack_dice": "2d4"}),
     "no thresholds": fight(brute={"thresholds": []}),
     "several actions": fight(brute={"actions": 3}, fear_per_turn=3, extra_fear=6),
