@@ -32,5 +32,8 @@ from .games.cortex_heroic import CortexHeroic as CortexHeroic
 from .games.daggerheart import Daggerheart as Daggerheart
 from .games.freedom_fantasies import FreedomFantasies as FreedomFantasies
 from .games.grit import Grit as Grit
+from .report import report as report
+from .studies.simulate import simulate as simulate
+from .studies.simulate import solve as solve
 
 __version__: str

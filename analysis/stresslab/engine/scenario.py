@@ -1,10 +1,12 @@
 """A scenario: all the settings of one game, changed by path."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import ValidationError, field_validator
 
+from stresslab.engine.catalogue import catalogue
 from stresslab.engine.house_rules import name_of_house_rule
 from stresslab.engine.settings import Settings, explain, setting
 from stresslab.engine.values import plain_name
@@ -20,6 +22,8 @@ class Scenario(Settings):
     """The base of every game's settings class."""
 
     game: ClassVar["Game"]
+    needs: ClassVar[Mapping[str, str]] = {}
+    """Settings that matter only in a Layer, and those that turn it on: paths, with * and spaces."""
 
     feedback: bool = setting(
         True, "Stress hampers its bearer; turn it off to measure the death spiral", source="text"
@@ -64,6 +68,31 @@ class Scenario(Settings):
     def cautions(self) -> list[str]:
         """Sentences on settings that cannot matter here, or that may surprise. Games add theirs."""
         return []
+
+    def idle(self, varied: Sequence[str] = ()) -> list[str]:
+        """The paths that cannot matter, because each setting that they need is off or at its least.
+
+        `varied` are paths that a study moves, which count as on.
+        """
+        settings = catalogue(self)
+        on = [
+            path
+            for path, info in settings.items()
+            if (info.value and info.value not in ("none", "0", info.low)) or is_among(path, varied)
+        ]
+        asleep = [
+            pattern
+            for patterns, switches in self.needs.items()
+            if not any(is_among(path, switches.split()) for path in on)
+            for pattern in patterns.split()
+        ]
+        return [path for path in settings if is_among(path, asleep)]
+
+
+def is_among(path: str, patterns: Sequence[str]) -> bool:
+    """Whether a pattern names this setting, a table that holds it, or an entry inside it."""
+    steps = path.split(".")
+    return any(all(map(fnmatchcase, steps, pattern.split("."))) for pattern in patterns)
 
 
 class OpenEnded(Scenario):

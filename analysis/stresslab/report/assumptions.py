@@ -1,0 +1,131 @@
+"""What a scenario's numbers rest on: its settings in the game's words, sorted by their source."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from stresslab.engine.catalogue import SettingInfo, catalogue
+from stresslab.engine.scenario import Scenario, is_among
+from stresslab.engine.settings import Source
+
+OFF = ("no", "none", "0", "0%")
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """One setting, or the same setting of every side or character."""
+
+    label: str
+    value: str
+    description: str
+    source: Source
+    default: str = ""  # given only where the value differs from it
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: str
+    changed: list[Assumption]
+    kept: list[Assumption]
+    off: list[str]  # labels of our own options that are not in use
+    fixed: list[str]  # what the rules assume that no setting changes
+
+    @classmethod
+    def of(cls, scenario: Scenario, varied: Sequence[str] = ()) -> "Setup":
+        """`varied` are the paths that a study moves, and so takes no one value of."""
+        defaults, idle = catalogue(blank(scenario)), scenario.idle(varied)
+        details = " ".join(
+            scenario.needs
+        ).split()  # in a Layer that is on, even a 0 is worth telling
+        game = scenario.game
+        setup = cls(game.title, [], [], [], list(game.assumptions))
+        for group in _groups(catalogue(scenario).values()):
+            one, path = _assumption(group, defaults, varied), group[0].path
+            if one.default:
+                setup.changed.append(one)
+            elif path in idle:
+                continue
+            elif one.source == "ours" and one.value in OFF and not is_among(path, details):
+                setup.off.append(one.label)
+            else:
+                setup.kept.append(one)
+        for name, formula in scenario.metrics.items():
+            label = f"Metric: {name.replace('_', ' ')}"
+            setup.changed.append(Assumption(label, formula, "How it is measured", "ours", "none"))
+        return setup
+
+
+def blank(scenario: Scenario) -> Scenario:
+    """The same game at its defaults."""
+    fields = type(scenario).model_fields
+    return type(scenario)(**{name: value for name, value in scenario if fields[name].is_required()})
+
+
+def _groups(settings: Iterable[SettingInfo]) -> list[list[SettingInfo]]:
+    """Settings that mean the same, for several owners, share a line."""
+    groups: dict[tuple[str, ...], list[SettingInfo]] = {}
+    for info in settings:
+        nested = "." in info.path
+        key = (_list_of(info), info.description) if nested else (info.path,)
+        if info.path != "metrics" and not info.path.endswith(".name"):  # names appear as owners
+            groups.setdefault((*key, info.source), []).append(info)
+    return list(groups.values())
+
+
+def _list_of(info: SettingInfo) -> str:
+    steps = info.path.split(".")
+    return steps[0] if steps[1:] and steps[1].isdecimal() else ""
+
+
+def _assumption(
+    group: list[SettingInfo], defaults: dict[str, SettingInfo], varied: Sequence[str]
+) -> Assumption:
+    label, owners = _names(group)
+    values = ["varied" if is_among(info.path, varied) else in_words(info) for info in group]
+    usual = [in_words(_default(info, defaults)) for info in group]
+    default = _by_owner(owners, usual) if values != usual else ""
+    return Assumption(
+        label, _by_owner(owners, values), group[0].description, group[0].source, default
+    )
+
+
+def _default(info: SettingInfo, defaults: dict[str, SettingInfo]) -> SettingInfo:
+    first_entry = ".".join("0" if step.isdecimal() else step for step in info.path.split("."))
+    return defaults.get(info.path) or defaults.get(first_entry, info)
+
+
+def _names(group: list[SettingInfo]) -> tuple[str, list[str]]:
+    """The label that a group shares, and what tells its members apart."""
+    heads, _, tails = zip(*(info.label.rpartition(": ") for info in group), strict=True)
+    if listed := _list_of(group[0]):
+        return f"{listed.replace('_', ' ').capitalize()}: {tails[0]}", list(heads)
+    if len(group) == 1:
+        return group[0].label, list(heads)
+    return (tails[0], list(heads)) if len(set(tails)) == 1 else (heads[0], list(tails))
+
+
+def _by_owner(owners: list[str], values: list[str]) -> str:
+    if len(set(values)) == 1:
+        return values[0]
+    sharing: dict[str, list[str]] = {}
+    for owner, value in zip(owners, values, strict=True):
+        sharing.setdefault(value, []).append(owner)
+    return "; ".join(f"{', '.join(who)}: {value}" for value, who in sharing.items())
+
+
+def in_words(info: SettingInfo) -> str:
+    if info.kind == "chance":
+        return f"{info.value * 100:.10g}%"
+    return str(info.value) if info.kind == "text" and info.value else _words(info.value)
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, dict):
+        value = [f"{_words(key).capitalize()} {_words(entry)}" for key, entry in value.items()]
+    if isinstance(value, list):
+        return ", ".join(map(_words, value)) or "none"
+    return "none" if value in (None, "") else str(value).replace("_", " ")

@@ -1,0 +1,94 @@
+"""A report as plain data, which can be stored and typeset again without running anything."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from stresslab import __version__
+from stresslab.engine.settings import explain
+from stresslab.errors import StresslabError
+from stresslab.report.assumptions import Setup
+from stresslab.report.parts import Part, part_of
+from stresslab.report.pdf import render
+from stresslab.studies.exhibits import FigureExhibit
+from stresslab.studies.wording import listed
+
+if TYPE_CHECKING:
+    from stresslab.studies.study import Study
+    from stresslab.studies.targets import Verdict
+
+__all__ = ["Document", "Section", "Target", "render"]
+
+
+@dataclass(frozen=True)
+class Target:
+    status: Literal["met", "missed", "undecided"]
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """One study."""
+
+    title: str
+    question: str = ""
+    basis: str = ""  # the game, and how the figures were found
+    findings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    setups: list[Setup] = field(default_factory=list)
+    sampled: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        study: "Study",
+        title: str | None = None,
+        question: str | None = None,
+        verdicts: Iterable["Verdict"] = (),
+        notes: Iterable[str] = (),
+        figures: bool = True,
+    ) -> "Section":
+        """Without `figures`, nothing is drawn and matplotlib is not loaded."""
+        scenarios = getattr(study, "scenarios", [study.scenario])
+        setups = [Setup.of(scenario, getattr(study, "varied", ())) for scenario in scenarios]
+        games = listed(dict.fromkeys(setup.game for setup in setups))
+        exhibits = [
+            one for one in study.exhibits() if figures or not isinstance(one, FigureExhibit)
+        ]
+        return cls(
+            title=title or games,
+            question=question or "",
+            basis=f"{games}: {study.basis}",
+            findings=list(study.findings),
+            notes=[*notes, *study.cautions],
+            targets=[Target(verdict.status, verdict.sentence) for verdict in verdicts],
+            parts=list(map(part_of, exhibits)),
+            setups=setups,
+            sampled=study.method != "exact",
+        )
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    question: str | None = ""
+    sections: Sequence[Section] = ()
+    repeat: Sequence[str] = ()  # commands or code
+    version: str = __version__  # of the release that found the figures
+
+    def to_json(self) -> str:
+        return TypeAdapter(Document).dump_json(self).decode()
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Document":
+        try:
+            return TypeAdapter(cls).validate_json(text)
+        except ValidationError as error:
+            raise StresslabError(
+                f"This is not a stored report ({explain(error.errors()[0])}). "
+                "Run the experiment again."
+            ) from None

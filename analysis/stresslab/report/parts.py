@@ -1,0 +1,59 @@
+"""A study's exhibits as plain data: a figure is drawn once, and kept as SVG text."""
+
+import io
+from dataclasses import dataclass
+from typing import Literal
+
+from stresslab.studies.exhibits import FigureExhibit, StoryExhibit, TableExhibit
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    caption: str
+    columns: list[str]
+    rows: list[list[str]]
+    shades: list[list[float]] | None = None
+    kind: Literal["table"] = "table"
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str
+    svg: str
+    kind: Literal["figure"] = "figure"
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    caption: str
+    rounds: list[tuple[str, list[str]]]
+    kind: Literal["story"] = "story"
+
+
+Part = Table | Figure | Story
+
+
+def part_of(exhibit: TableExhibit | FigureExhibit | StoryExhibit) -> Part:
+    heading = exhibit.title, exhibit.caption
+    if isinstance(exhibit, FigureExhibit):
+        return Figure(*heading, _svg(exhibit))
+    if isinstance(exhibit, StoryExhibit):
+        return Story(*heading, list(exhibit.rounds))
+    return Table(*heading, exhibit.columns, exhibit.rows, exhibit.shades)
+
+
+def _svg(exhibit: FigureExhibit) -> str:
+    import matplotlib.figure
+    import matplotlib.style
+
+    # Text stays text, ids repeat from run to run, and a notebook's own style stays out.
+    plain = {"svg.fonttype": "none", "svg.hashsalt": "stresslab", "font.size": 8.5}
+    with matplotlib.style.context(["default", plain]):
+        figure = matplotlib.figure.Figure(exhibit.size, layout="constrained")
+        exhibit.draw(figure.add_subplot())
+        text = io.StringIO()
+        figure.savefig(text, format="svg", dpi=200, metadata={"Date": None})
+    return text.getvalue()

@@ -1,0 +1,22 @@
+"""Typesetting. All text reaches the template as JSON data, so none of it is read as markup."""
+
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from stresslab.report.document import Document
+
+
+def render(document: "Document") -> bytes:
+    """The PDF. The same document gives the same bytes, whatever fonts the machine has."""
+    import matplotlib
+    import typst
+
+    fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    return typst.compile(
+        str(resources.files(__package__) / "template" / "report.typ"),
+        font_paths=[str(fonts)],
+        ignore_system_fonts=True,
+        sys_inputs={"document": document.to_json()},
+    )

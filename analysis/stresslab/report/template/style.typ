@@ -1,0 +1,55 @@
+// Colours and small pieces that every part of the report shares.
+
+#let ink = rgb("#1b1f24")
+#let quiet = rgb("#565e68")
+#let accent = rgb("#17496e")
+#let wash = rgb("#f1f4f7")
+#let hairline = 0.4pt + rgb("#c9cfd6")
+
+#let aside(body) = text(size: 9pt, fill: quiet, body)
+#let overline(body) = text(size: 10pt, fill: accent, tracking: 0.06em, smallcaps(lower(body)))
+
+// Rules above and below, and a header that repeats on every page.
+#let ruled(columns, header, cells, ..options) = {
+  set text(size: 9.5pt, number-width: "tabular")
+  set par(leading: 0.45em)
+  set table.cell(breakable: false)
+  table(
+    columns: columns,
+    inset: (x: 5pt, y: 3.6pt),
+    stroke: (_, y) => (
+      top: if y == 0 { 0.8pt + ink } else { hairline },
+      bottom: hairline,
+    ),
+    ..options,
+    table.header(
+      ..header.map(name => table.cell(align: bottom, strong(name))),
+      table.hline(stroke: 0.5pt + ink),
+    ),
+    ..cells,
+  )
+}
+
+#let house-style(title, body) = {
+  set document(title: title, date: none)
+  set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 11pt, fill: ink, lang: "en")
+  set par(leading: 0.58em, spacing: 0.9em)
+  set list(marker: text(fill: accent)[•], spacing: 0.75em, body-indent: 0.6em)
+  set page(paper: "a4", margin: (x: 22.4mm, top: 22mm, bottom: 24mm), footer: context aside(
+    grid(
+      columns: (1fr, auto),
+      column-gutter: 2em,
+      if counter(page).get().first() > 1 { title },
+      counter(page).display("1 of 1", both: true),
+    ),
+  ))
+  show heading: set text(fill: accent)
+  show heading.where(level: 1): set text(size: 16pt)
+  show heading.where(level: 1): set block(above: 1.7em, below: 0.7em)
+  show heading.where(level: 2): set text(size: 12.5pt)
+  show heading.where(level: 2): set block(above: 1.5em, below: 0.7em)
+  show raw: set text(size: 8.5pt)
+  // A very long word may break anywhere, or it would run off the page.
+  show regex("\S{40,}"): word => word.text.clusters().map(box).join()
+  body
+}

@@ -1,0 +1,94 @@
+"""From a notebook's studies to a PDF on disk."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from stresslab.errors import StresslabError
+from stresslab.report.document import Document, Section, render
+from stresslab.report.recipe import recipe
+from stresslab.studies.study import Study
+from stresslab.studies.targets import Verdict
+from stresslab.studies.wording import listed
+
+
+def report(
+    studies: Study | Iterable[Study] | Mapping[str, Study],
+    path: str | os.PathLike[str] = "report.pdf",
+    *,
+    title: str | None = None,
+    question: str | None = None,
+    targets: Mapping[str, Any] | None = None,
+) -> Path:
+    """Write one study, a list of them, or a dict of them by heading, into a PDF.
+
+    `targets` gives ranges by metric. Each is judged on every single result that has the metric.
+    """
+    place, headed = _pdf_path(path), _headed(studies)
+    found = [study for _, study in headed]
+    sections = [
+        Section.of(study, heading, verdicts=verdicts)
+        for (heading, study), verdicts in zip(headed, _verdicts(found, targets or {}), strict=True)
+    ]
+    games = dict.fromkeys(setup.game for section in sections for setup in section.setups)
+    title = title or f"Stress in {listed(games)}"
+    _save(render(Document(str(title), str(question or ""), sections, recipe(found))), place)
+    return place
+
+
+def _pdf_path(path: str | os.PathLike[str]) -> Path:
+    place = Path(path).expanduser()
+    if place.suffix.lower() != ".pdf":  # so that a slip cannot replace a notebook or an experiment
+        raise StresslabError(f"{place}: a report's name must end in .pdf. A title goes in title=.")
+    return place
+
+
+def _headed(studies: Any) -> list[tuple[str | None, Study]]:
+    if isinstance(studies, Mapping):
+        headed: list[tuple[str | None, Any]] = [(str(key), one) for key, one in studies.items()]
+    else:
+        headed = [(None, one) for one in (studies if isinstance(studies, Iterable) else [studies])]
+    if not headed or not all(isinstance(study, Study) for _, study in headed):
+        raise StresslabError(
+            "A report needs one or more studies: what sl.simulate, sl.solve, sl.sweep, sl.compare, "
+            "sl.sensitivity, sl.spiral or sl.tune returned."
+        )
+    return headed
+
+
+def _verdicts(studies: list[Study], targets: Mapping[str, Any]) -> list[list[Verdict]]:
+    from stresslab.studies.result import Result
+
+    results = [study for study in studies if isinstance(study, Result)]
+    if targets and not results:
+        raise StresslabError("targets are judged on a single result. Add sl.simulate(scenario).")
+    if unknown := {k: v for k, v in targets.items() if not any(k in r.metrics for r in results)}:
+        strays = {results[0]: unknown}  # it knows other spellings, or else names the nearest
+    else:
+        strays = {}
+    return [
+        study.check(own)
+        if isinstance(study, Result)
+        and (
+            own := {k: v for k, v in targets.items() if k in study.metrics} | strays.get(study, {})
+        )
+        else []
+        for study in studies
+    ]
+
+
+def _save(content: bytes, place: Path) -> None:
+    """An earlier report stays whole until the new one is."""
+    try:
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=place.parent, prefix=".stresslab-") as folder:
+            draft = Path(folder, place.name)
+            draft.write_bytes(content)
+            draft.replace(place)
+    except OSError as error:
+        raise StresslabError(
+            f"{place} cannot be written: {error.strerror}. Close it if it is open in a viewer, "
+            "or choose another path."
+        ) from None
