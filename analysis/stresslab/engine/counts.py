@@ -19,8 +19,10 @@ class Counts:
     It covers the trials that played that round, as they stood at its end."""
 
     def __add__(self, other: Self) -> "Counts":
-        histograms = list(map(_add, self.histograms, other.histograms))
-        return Counts(self.trials + other.trials, histograms, _add(self.timeline, other.timeline))
+        histograms = list(map(add_padded, self.histograms, other.histograms))
+        return Counts(
+            self.trials + other.trials, histograms, add_padded(self.timeline, other.timeline)
+        )
 
     def values(self, plan: Plan) -> dict[str, float]:
         """The sample's value of each metric."""
@@ -33,7 +35,7 @@ class Counts:
         return values
 
 
-def _add(one: Any, other: Any) -> Any:
+def add_padded(one: Any, other: Any) -> Any:
     longer, shorter = (one, other) if len(one) > len(other) else (other, one)
     total = longer.copy()
     total[: len(shorter)] += shorter

@@ -4,84 +4,102 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from stresslab.engine.counts import Counts, make_counts
+from stresslab.engine.counts import Counts, add_padded, make_counts
 from stresslab.engine.kernels.dice import Stream
-from stresslab.engine.kernels.machine import DONE, Halves
-from stresslab.engine.kernels.play import MAX_LEVEL, Histograms, Play, count_rows, play
+from stresslab.engine.kernels.machine import DONE, FAULT, Halves
+from stresslab.engine.kernels.play import Histograms, Play, count_rows, play
 from stresslab.engine.kernels.streams import seed_key
 from stresslab.engine.metrics import OWN_COLUMNS
 from stresslab.engine.native.cache import kernel
 from stresslab.engine.plan import Plan
 from stresslab.engine.replay import UNEXPLAINED, Transcript, replay_direct
 from stresslab.engine.stopping import blocks
-from stresslab.engine.tables import Fault, tables_for
+from stresslab.engine.tables import Fault, Tables, tables_for
 
-_BLOCK_NUMBERS = 1 << 17  # a block's rows stay in cache until they are counted
+_BLOCK_NUMBERS = 1 << 18  # a block's rows stay in cache until they are counted
+_SMALL = 1024  # numbers below this are counted in one table
 
 
 class Direct:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self._kernel = kernel(play, plan.rules, **plan.shapes)
-        listed = [
-            [len(cells := plan.cells_of(c)), *cells] for c in range(OWN_COLUMNS, plan.columns)
-        ]
-        self._summed = np.concatenate(listed)
-        self._breaking = np.array(listed[plan.breaks.column - OWN_COLUMNS])
+        self.kernel = kernel(play, plan.rules, **plan.shapes)
+        cells = {column: plan.cells_of(column) for column in range(OWN_COLUMNS, plan.columns)}
+        more = [n for column, summed in cells.items() for at in summed[1:] for n in (column, at)]
+        breaking = cells[plan.breaks.column]
+        self.shared = {
+            "first_cells": np.array([0] * OWN_COLUMNS + [summed[0] for summed in cells.values()]),
+            "more_cells": np.array(more, np.int64),
+            "more": len(more),
+            "breaking": np.array(breaking),
+            "watched": len(breaking),
+            "break_column": plan.breaks.column,
+            "columns": plan.columns,
+        }
 
     def counts(self, seed: int, first: int, count: int) -> Counts:
-        work, columns = self._new_work(seed), self.plan.columns
-        bins = Histograms(rows=work.rows, columns=columns, edges=np.arange(columns + 1) * 72)
-        bins.bins = np.zeros(bins.edges[-1], np.int64)
-        for rows in self._blocks(work, seed, first, count):
-            bins.count, bins.done = len(rows), 0
-            while kernel(count_rows)(bins) != DONE:
-                _make_room(bins, rows)
-        return make_counts(self.plan, count, np.split(bins.bins, bins.edges[1:-1]), work.timeline)
+        run, columns = _Run(self, seed), self.plan.columns
+        table = np.zeros((_SMALL, columns), np.int64)
+        small = Histograms(rows=run.work.rows, columns=columns, bins=table)
+        large, highest = [np.zeros(1, np.int64)] * columns, 0
+        for rows in run.blocks(first, count):
+            highest |= run.work.highest
+            if run.work.highest < _SMALL:
+                small.count = len(rows)
+                kernel(count_rows)(small)
+            else:
+                large = list(map(add_padded, large, map(np.bincount, rows.T)))
+        histograms = list(map(add_padded, large, table[: highest + 1].T))
+        return make_counts(self.plan, count, histograms, run.work.timeline)
 
     def rows(self, seed: int, first: int, count: int) -> Halves:
-        parts = self._blocks(self._new_work(seed), seed, first, count)
-        return np.concatenate([rows.copy() for rows in parts])
+        return np.concatenate([rows.copy() for rows in _Run(self, seed).blocks(first, count)])
 
     def replay(self, seed: int, trial: int) -> Transcript:
         with tables_for(self.plan.rules) as tables:
             return replay_direct(self.plan, tables, seed, trial)
 
-    def _new_work(self, seed: int) -> Play:
-        plan = self.plan
-        work = Play(dice=Stream(), seed_key=seed_key(seed), columns=plan.columns, **plan.load())
-        work.summed, work.breaking = self._summed, self._breaking
-        work.rows = np.empty(max(_BLOCK_NUMBERS, plan.columns), np.int32)
+
+class _Run:
+    """One thread's cells."""
+
+    def __init__(self, direct: Direct, seed: int) -> None:
+        self.direct, self.seed, plan = direct, seed, direct.plan
+        self.work = work = Play(
+            dice=Stream(), seed_key=seed_key(seed), **direct.shared, **plan.load()
+        )
+        work.rows = np.empty(max(_BLOCK_NUMBERS, work.columns), np.int32)
         work.timeline = np.zeros(4 * (plan.limit + 1), np.int64)
-        work.levels = np.zeros(plan.limit + 1, np.int64)
-        return work
 
-    def _blocks(self, work: Play, seed: int, first: int, count: int) -> Iterator[Halves]:
-        with tables_for(self.plan.rules) as tables:
-            for work.first, work.count in blocks(first, count, len(work.rows) // work.columns):
-                work.done = 0
-                try:
-                    failed = tables.run(self._kernel, work, work.dice, lambda: _take_back(work))
-                except Fault:
-                    failed = True
-                if failed:
-                    replay_direct(self.plan, tables, seed, work.first + work.done)
-                    raise UNEXPLAINED
-                yield work.rows[: work.count * work.columns].reshape(work.count, -1)
+    def blocks(self, first: int, count: int) -> Iterator[Halves]:
+        work, end = self.work, first + count
+        with tables_for(self.direct.plan.rules) as tables:
+            while first < end:
+                # A block that stops for a missing row is played again, so start small after one.
+                for work.first, work.count in blocks(
+                    first, end - first, len(work.rows) // work.columns
+                ):
+                    restarted = self._play(tables)
+                    first += work.count
+                    yield work.rows[: work.count * work.columns].reshape(work.count, -1)
+                    if restarted:
+                        break
 
+    def _play(self, tables: Tables) -> bool:
+        work, before = self.work, self.work.timeline.copy()
+        tries = 0
 
-def _take_back(work: Play) -> None:
-    """Remove from the timeline a trial that stopped for a missing row, and will start again."""
-    packed = work.levels[: work.rounds_told]
-    mine, theirs = packed & MAX_LEVEL, packed >> 16
-    work.timeline.reshape(-1, 4)[: len(packed)] -= np.array([mine, mine**2, theirs, theirs**2]).T
+        def from_the_start(_: object) -> int:
+            nonlocal tries
+            tries += 1
+            work.timeline[:], work.highest = before, 0
+            return self.direct.kernel(work)
 
-
-def _make_room(bins: Histograms, rows: Halves) -> None:
-    old = np.split(bins.bins, bins.edges[1:-1])
-    highest = rows.max(axis=0).tolist()
-    new = [
-        counts if top < len(counts) else np.pad(counts, (0, top + top // 2 - len(counts)))
-        for counts, top in zip(old, highest, strict=True)
-    ]
-    bins.bins, bins.edges = np.concatenate(new), np.cumsum([0, *map(len, new)])
+        try:
+            status = tables.run(from_the_start, work, work.dice)
+        except Fault:
+            status = FAULT
+        if status != DONE:
+            replay_direct(self.direct.plan, tables, self.seed, work.first + work.done)
+            raise UNEXPLAINED
+        return tries > 1

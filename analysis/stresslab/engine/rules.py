@@ -18,7 +18,7 @@ LINE_BITS = 16
 class Snapshot(Linker):
     def function(self, function: FunctionType) -> Any:
         """The engine's own helpers stay as they are: the compiler knows them by identity."""
-        if function.__module__.startswith("stresslab.engine.kernels"):
+        if (function.__module__ or "").startswith("stresslab.engine.kernels"):
             return function
         return super().function(function)
 

@@ -1,12 +1,12 @@
 """Sampling a plan, by either of two paths. A trial's numbers depend on seed, trial and path alone."""
 
+import contextlib
 from typing import Any, Literal
-
-import numpy as np
 
 from stresslab.engine.chain import Chain, ChainTooLarge
 from stresslab.engine.counts import Counts
 from stresslab.engine.direct import Direct
+from stresslab.engine.flow import phases_of
 from stresslab.engine.kernels.machine import Halves
 from stresslab.engine.kernels.walk import MAX_EDGES, SATURATED
 from stresslab.engine.plan import Plan
@@ -68,16 +68,18 @@ def small_chain(plan: Plan, trials: int) -> Chain | None:
 def best_sampler(plan: Plan, trials: int) -> Sampler:
     """The quicker path for this many trials. The choice never depends on a clock."""
     chain = small_chain(plan, trials)
-    if chain and _tallies_fit(chain):
-        try:
-            return Sampler(plan, "chain", chain)
-        except ChainTooLarge:
-            pass
+    with contextlib.suppress(ChainTooLarge):
+        if chain and _tallies_fit(sampler := Sampler(plan, "chain", chain), chain):
+            return sampler
     return Sampler(plan, "direct")
 
 
-def _tallies_fit(chain: Chain) -> bool:
-    """The walk counts in 16 bits. Could every phase of every round add its most, and still fit?"""
-    phases = len(chain.plan.game.phases)
-    most = int(np.max(chain.gains, initial=0))
-    return most * (chain.plan.limit * phases + 2) < SATURATED
+def _tallies_fit(sampler: Sampler, chain: Chain) -> bool:
+    """The walk counts in 16 bits. Could every phase of every round add its most, and still fit?
+
+    A phase that repeats has no most, so then a pilot must also stay far below the limit.
+    """
+    phases = phases_of(chain.plan.game)
+    most = int(chain.gains.max(initial=0)) * (chain.plan.limit * len(phases) + 2)
+    repeats = any(phase.repeats for phase in phases)
+    return most < SATURATED and not (repeats and sampler.rows(0, 0, 256).max() > SATURATED // 32)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from stresslab.engine.game import Game
 
 MAX_ROUNDS = 100_000
+_OFF = ("none", "nothing", "0")
 
 
 class Scenario(Settings):
@@ -78,7 +79,7 @@ class Scenario(Settings):
         on = [
             path
             for path, info in settings.items()
-            if (info.value and info.value not in ("none", "0", info.low)) or is_among(path, varied)
+            if (info.value and info.value not in (*_OFF, info.low)) or is_among(path, varied)
         ]
         asleep = [
             pattern

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 from stresslab.errors import RuleError
 
-LOWEST, HIGHEST = -2_000_000_000, 2_000_000_000
-MAX_TALLY = 10_000_000
+LOWEST, HIGHEST = -(2**31), 2**31 - 1
+MAX_TALLY = 2**24 - 1
 
 
 @dataclasses.dataclass(frozen=True)

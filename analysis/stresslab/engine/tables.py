@@ -3,7 +3,7 @@
 Rows are known by the content of their arguments, so scenarios with the same rules share them.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -73,9 +73,7 @@ class Tables:
         self._free = np.empty(_BLOCK, np.int64)
         self._folds: list[Fold] = []
 
-    def run(
-        self, call: Kernel, work: Struct, dice: Stream, undo: Callable[[], None] | None = None
-    ) -> int:
+    def run(self, call: Kernel, work: Struct, dice: Stream) -> int:
         """Call a kernel until it stops for something other than a missing row."""
         while True:
             if dice.held.get("directory") is not self._directory:
@@ -86,8 +84,6 @@ class Tables:
                 raise self.rules.endless(status)
             if status != MISSING:
                 return status
-            if undo:
-                undo()
             try:
                 self.row(read_request(self._request))
             except Fault:
@@ -134,7 +130,8 @@ class Tables:
     def _enter(self, key: int, row: Words) -> None:
         self.rows[key] = row
         keys = [key]
-        if 8 * len(self.rows) > 1 << self._bits:  # sparse, so that a first probe nearly always hits
+        # So sparse that a first probe nearly always hits: a second one is a mispredicted branch.
+        if len(self.rows) * (128 if self._bits < 16 else 8) > 1 << self._bits:
             self._bits += 2
             self._directory, keys = np.zeros(2 << self._bits, np.int64), list(self.rows)
         slots = self._directory.data

@@ -5,6 +5,7 @@ import numpy as np
 from stresslab.engine.chain import Chain, ChainTooLarge
 from stresslab.engine.counts import Counts, make_counts
 from stresslab.engine.kernels import hooks, walk
+from stresslab.engine.kernels.aliases import COLUMN, Aliases, build_aliases, edge_taken
 from stresslab.engine.kernels.explore import (
     EDGES,
     FINAL_GAIN,
@@ -15,7 +16,7 @@ from stresslab.engine.kernels.explore import (
 )
 from stresslab.engine.kernels.machine import DONE, Halves, Words, multiply_add, shift_right
 from stresslab.engine.kernels.streams import PHASE as OTHER_STREAM
-from stresslab.engine.kernels.streams import mix, seed_key, trial_key
+from stresslab.engine.kernels.streams import mix, seed_key, stir, trial_key
 from stresslab.engine.metrics import BREAK_ROUND, OWN_COLUMNS, ROUNDS, UNRESOLVED
 from stresslab.engine.native.cache import kernel
 from stresslab.engine.replay import TapeDice, Transcript, tell_trial
@@ -24,6 +25,7 @@ from stresslab.engine.stopping import blocks
 from stresslab.engine.tables import tables_for
 
 _BLOCK = 1 << 18
+_LANE_WORDS = 3000  # so that a block's lanes stay in the nearest cache
 
 
 class Saturated(ChainTooLarge):
@@ -49,11 +51,18 @@ class Walker:
         self._tallied = sorted(np.flatnonzero(rises).tolist(), key=lambda column: column != breaks)
         phase = facts[:, PHASE]
         words = self._first[:-1] << walk.FIRST_AT | sizes << walk.EDGES_AT
-        words |= (phase > hooks.NEW_ROUND) << walk.IN_ROUND
-        words |= (phase == hooks.NEW_ROUND) << walk.AT_ROUND
+        words |= (phase > hooks.NEW_ROUND) * walk.IN_ROUND | (phase == hooks.OVER) * walk.ENDS
+        self._vectors = max(1, -(-len(self._tallied) // 8))
+        self._kernel = kernel(walk.walk, vectors=self._vectors)
+        payloads, payload, finals = self._payloads(facts)
+        steps = words[chain.target[edge]] | payload << walk.PAYLOAD_AT
+        self._columns = _aliases(self._first, chain.chance[edge], steps)
 
-        self._shared = self._payloads(facts, words) | {
-            "slots": _aliases(self._first, chain.chance[edge]),
+        self._shared = {
+            "columns": self._columns,
+            "payloads": payloads,
+            "ending_payload": finals.astype(np.int32),
+            "tallied": len(self._tallied),
             "ending": facts[node, FINAL_GAIN].astype(np.int32),
             "ending_breaks": (gains[:, breaks] > 0).astype(np.int32),
             "watches": int(rises[breaks]),
@@ -63,38 +72,39 @@ class Walker:
         certain = sizes[0] == 1 and not gains[chain.gain[0]].any() and phase[opened] != hooks.OVER
         self._shared |= {"start": int(words[opened if certain else 0]), "first_round": int(certain)}
 
-    def _payloads(self, facts: Words, words: Words) -> dict[str, object]:
-        """A payload for each gain and pair of levels that a step has, then one for each gain."""
+    def _payloads(self, facts: Words) -> tuple[Words, Words, Words]:
+        """A payload for each gain and pair of levels that a step has, then one for each gain.
+
+        Also returns where each edge's is, and where each final gain's is.
+        """
         chain, gains = self.chain, self.chain.gains[:, self._tallied]
         target, gain = chain.target[self._edge], chain.gain[self._edge].astype(np.int64)
         levels = facts[:, LEVEL] | facts[:, RIVAL_LEVEL] << 16
         kinds, payload = np.unique(gain << 32 | levels[target], return_inverse=True)
-        if len(kinds) + len(gains) > walk.MAX_PAYLOADS or gains.max(initial=0) >= walk.SATURATED:
+        size = 2 + 2 * self._vectors
+        if (
+            (len(kinds) + len(gains)) * size > walk.MAX_PAYLOAD_WORDS
+            or gains.max(initial=0) >= walk.SATURATED
+            or facts[:, [LEVEL, RIVAL_LEVEL]].max() > walk.MAX_WALKED_LEVEL
+        ):
             raise ChainTooLarge("This chain is too large to walk.")
-        width = max(8, -(-len(self._tallied) // 8) * 8)
-        payloads = np.zeros((len(kinds) + len(gains), 2 + width // 4), np.int64)
+        payloads = np.zeros((len(kinds) + len(gains), size), np.int64)
         for at, level in enumerate((kinds & 0xFFFF, kinds >> 16 & 0xFFFF)):
             payloads[: len(kinds), at] = level | level**2 << walk.SQUARE_AT
         payloads.view(np.uint16)[:, 8 : 8 + gains.shape[1]] = np.vstack([gains[kinds >> 32], gains])
         finals = (len(kinds) + np.arange(len(gains))) * gains.any(axis=1)
-        return {
-            "steps": words[target] | payload << walk.PAYLOAD_AT,
-            "payloads": payloads,
-            "ending_payload": finals.astype(np.int32),
-            "width": width,
-            "tallied": len(self._tallied),
-        }
+        return payloads, payload * size, finals * size
 
     def counts(self, seed: int, first: int, count: int) -> Counts:
         work, gains = self._new_work(seed), self.chain.gains
-        for work.first, work.count in blocks(first, count, _BLOCK, walk.LANES):
+        for work.first, work.count in blocks(first, count, _BLOCK, walk.MAX_LANES):
             self._call(work)
         seen = np.flatnonzero(work.endings)
         histograms = []
         for values in gains[seen].T:
             histograms.append(np.zeros(values.max() + 1, np.int64))
             np.add.at(histograms[-1], values, work.endings[seen])
-        bins = work.bins[: (work.highest + 1) * work.tallied].reshape(work.highest + 1, -1)
+        bins = work.bins.reshape(walk.SATURATED + 1, -1)[: work.highest + 1]
         for at, column in enumerate(self._tallied):
             histograms[column] = bins[:, at]
         work.broke[0] = count - work.broke[1:].sum()
@@ -106,7 +116,7 @@ class Walker:
         work = self._new_work(seed)
         raw = np.empty((count, OWN_COLUMNS + 1 + work.tallied), np.int32)
         work.keeps_rows = 1
-        for work.first, work.count in blocks(first, count, _BLOCK, walk.LANES):
+        for work.first, work.count in blocks(first, count, _BLOCK, walk.MAX_LANES):
             work.rows = raw[work.first - first :]
             self._call(work)
         rows: Halves = self.chain.gains.astype(np.int32)[raw[:, OWN_COLUMNS]]
@@ -119,7 +129,6 @@ class Walker:
     def replay(self, seed: int, trial: int) -> Transcript:
         """Each step is told by one of the branches behind it, picked by their chances."""
         plan, chain, key = self.plan, self.chain, trial_key(seed_key(seed), trial)
-        slots: Words = self._shared["slots"]  # type: ignore[assignment]
         node = 0
 
         def play_round(state: State, number: int) -> tuple[bool, list[str]]:
@@ -127,9 +136,8 @@ class Walker:
             told, draw = [], 0
             while not draw or chain.facts[node, PHASE] > hooks.NEW_ROUND:
                 first, end = self._first[node : node + 2].tolist()
-                word = first << walk.FIRST_AT | end - first << walk.EDGES_AT
                 position = multiply_add(1, key, walk.tick(number, draw))
-                taken = int(walk.take_edge(slots, word, position))
+                taken = edge_taken(self._columns, first, end - first, stir(position))
                 share = shift_right(mix(multiply_add(1, position, OTHER_STREAM)), 24) / 2**40
                 edge = self._edge[taken]
                 tape = chain.branch_of(tables, node, taken - first, share * chain.chance[edge])
@@ -144,13 +152,16 @@ class Walker:
 
     def _new_work(self, seed: int) -> walk.Walk:
         work = walk.Walk(seed_key=seed_key(seed), **self._shared)
+        size = walk.TALLIES + 2 * self._vectors
+        work.block = min(walk.MAX_LANES, _LANE_WORDS // size + 1)
+        work.every = np.arange(work.block) * size
+        work.unbroken, work.trial = np.zeros((2, work.block * size), np.int32)
         sizes = {
-            "keys": walk.LANES,
-            "lists": 3 * (walk.LANES + 1),
-            "unbroken": walk.LANES,
-            "tallies": walk.LANES * work.width // 4,
+            "lanes": work.block * size,
+            "flagged": work.block + 1,
+            "over": work.block + 1,
             "timeline": 4 * (work.limit + 1),
-            "bins": (walk.SATURATED + 1) * work.tallied,
+            "bins": (walk.SATURATED + 1) * 8 * self._vectors,
             "ended": work.limit + 1,
             "broke": work.limit + 1,
             "endings": len(self.chain.gains),
@@ -160,15 +171,15 @@ class Walker:
         return work
 
     def _call(self, work: walk.Walk) -> None:
-        if kernel(walk.walk)(work) != DONE:
+        if self._kernel(work) != DONE:
             raise self.plan.rules.endless_phase()
-        if work.highest == walk.SATURATED and work.bins[walk.SATURATED * work.tallied :].any():
+        if work.highest == walk.SATURATED and work.bins[-8 * self._vectors :].any():
             raise Saturated(f"A tally reached {walk.SATURATED:,} in one trial.")
 
 
-def _aliases(first: Words, chance: object) -> Words:
-    small, large = (np.zeros(walk.MAX_NODE_EDGES + 1, np.int32) for _ in range(2))
-    work = walk.Aliases(nodes=len(first) - 1, first=first, chance=chance, small=small, large=large)
-    work.slots = np.zeros(first[-1], np.int64)
-    kernel(walk.build_aliases)(work)
-    return work.slots
+def _aliases(first: Words, chance: object, steps: Words) -> Words:
+    work = Aliases(nodes=len(first) - 1, first=first, chance=chance, steps=steps)
+    work.small, work.large = np.zeros((2, np.diff(first).max() + 1), np.int32)
+    work.columns = np.zeros(COLUMN * first[-1], np.int64)
+    kernel(build_aliases)(work)
+    return work.columns

@@ -22,7 +22,7 @@ from stresslab.engine.kernels.machine import (
     words_of,
 )
 from stresslab.engine.kernels.rows import CHANCE, HEAD, VALUES, draw_entry
-from stresslab.engine.kernels.streams import DRAW, PHASE, mix
+from stresslab.engine.kernels.streams import DRAW, PHASE, stir
 
 MAX_TAPE = 4096
 LEAST_WEIGHT = 1e-30  # a branch less likely than this is dropped, or exploding dice would never end
@@ -60,7 +60,7 @@ def begin_phase(dice: Stream, phase: int) -> None:
 
 def next_bits(dice: Stream) -> int:
     dice.position = multiply_add(1, DRAW, dice.position)
-    return mix(dice.position)
+    return stir(dice.position)
 
 
 def drawn_face(dice: Stream, sides: int) -> int:

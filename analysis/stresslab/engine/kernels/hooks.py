@@ -4,11 +4,14 @@ from typing import Any
 
 from stresslab.engine.kernels.machine import Words
 
-OVER, OPENING, NEW_ROUND = -2, -1, 0  # a positive step is a pause before that phase, from 1
+OVER, OPENING, NEW_ROUND = -2, -1, 0  # the phases of a round count from 1
 
 
 def step(game: Any, state: Any, dice: Any, phase: int) -> int:
-    """Play on from `phase`: one phase if the dice are branching, else to the end of the round."""
+    """Play on from `phase`: one phase if the dice are branching, else to the end of the round.
+
+    Returns the phase that is due next.
+    """
     raise NotImplementedError
 
 
@@ -30,6 +33,11 @@ def as_game(address: int) -> Any:
 
 
 def as_state(address: int) -> Any:
+    raise NotImplementedError
+
+
+def vectors() -> int:
+    """How many sets of eight counts a walk keeps for each trial."""
     raise NotImplementedError
 
 

@@ -139,11 +139,6 @@ def choose(condition: bool, yes: int, no: int) -> int:
 
 
 @primitive
-def words_at(address: int) -> Words:
-    _only_compiled()
-
-
-@primitive
 def words_of(constant: object) -> Words:
     _only_compiled()
 
@@ -154,7 +149,7 @@ def copy_cells(target: Cells, source: Cells, count: int) -> None:
 
 
 @primitive
-def add_eight(target: Quarters, at: int, source: Quarters, start: int) -> None:
+def add_eight(target: Words, source: Words) -> None:
     """Add eight 16-bit counts in one SIMD instruction. They stop at 65,535, and never wrap."""
     _only_compiled()
 

@@ -15,12 +15,10 @@ from stresslab.engine.kernels.hooks import (
 from stresslab.engine.kernels.machine import (
     DONE,
     FAULT,
-    FULL,
     Cells,
     Halves,
     Struct,
     Words,
-    after,
     copy_cells,
     multiply_add,
 )
@@ -43,57 +41,59 @@ class Play(Struct):
     count: int
     done: int
     columns: int
-    summed: Words  # for each column in turn: how many cells it sums, then those cells
-    breaking: Words  # the same, for the one column that means breaking
+    first_cells: Words  # by column: the first cell that it sums
+    more_cells: Words  # pairs: a column, and another cell that it sums
+    more: int
+    breaking: Words  # the cells of the column that means breaking
+    watched: int
+    break_column: int
     rows: Halves
+    highest: int  # every bit that any number in the rows has had
     timeline: Words  # for each round: the sum of the level and of its square, then the rival's
-    levels: Words  # this trial's own, so that Python can take back a trial that was cut short
-    rounds_told: int
 
 
-def total(cells: Cells, listed: Words) -> int:
-    value = cells[listed[1]]
-    at = listed[0]
-    while at > 1:
-        value += cells[listed[at]]
-        at -= 1
-    return int(value)
+def write_row(work: Play, rounds: int, unresolved: bool, unbroken: int) -> None:
+    cells, rows, first_cells, more_cells = work.cells, work.rows, work.first_cells, work.more_cells
+    row, highest = work.done * work.columns, rounds | 1
+    for column in range(OWN_COLUMNS, work.columns):
+        rows[row + column] = value = cells[first_cells[column]]
+        highest |= value
+    for at in range(0, work.more, 2):
+        column = row + more_cells[at]
+        rows[column] = value = rows[column] + cells[more_cells[at + 1]]
+        highest |= value
+    rows[row + ROUNDS], rows[row + UNRESOLVED] = rounds, unresolved
+    rows[row + BREAK_ROUND] = (rows[row + work.break_column] > 0) * max(1, min(unbroken, rounds))
+    work.highest |= highest
 
 
 def play(work: Play) -> int:
     game, state, dice = as_game(work.game), as_state(work.state), work.dice
-    while work.done < work.count:
-        copy_cells(work.cells, work.start, work.changing)
+    cells, timeline, breaking = work.cells, work.timeline, work.breaking
+    first_breaking, watched, limit = breaking[0], work.watched, work.limit
+    for work.done in range(work.count):
+        copy_cells(cells, work.start, work.changing)
         key = trial_key(work.seed_key, work.first + work.done)
-        work.rounds_told = rounds = unbroken = 0
-        phase = OPENING
+        rounds, unbroken, phase = 0, 0, OPENING
         while True:
             dice.round_key = multiply_add(rounds, ROUND, key)
             phase = step(game, state, dice, phase)
             mine, theirs = level(game, state), rival_level(game, state)
             if (mine | theirs) & ~MAX_LEVEL:
                 return FAULT
-            work.timeline[4 * rounds] += mine
-            work.timeline[4 * rounds + 1] += mine * mine
-            work.timeline[4 * rounds + 2] += theirs
-            work.timeline[4 * rounds + 3] += theirs * theirs
-            work.levels[rounds] = mine | theirs << 16
-            work.rounds_told = rounds + 1
-            unbroken += total(work.cells, work.breaking) == 0
-            if phase == OVER or rounds == work.limit:
+            timeline[4 * rounds] += mine
+            timeline[4 * rounds + 1] += mine * mine
+            timeline[4 * rounds + 2] += theirs
+            timeline[4 * rounds + 3] += theirs * theirs
+            broken, at = cells[first_breaking], 1
+            while at < watched:
+                broken, at = broken | cells[breaking[at]], at + 1
+            unbroken += broken == 0
+            if phase == OVER or rounds == limit:
                 break
             rounds += 1
         score(game, state)
-
-        row, listed = work.done * work.columns, work.summed
-        broke = total(work.cells, work.breaking) > 0
-        work.rows[row + ROUNDS] = rounds
-        work.rows[row + UNRESOLVED] = phase == NEW_ROUND
-        work.rows[row + BREAK_ROUND] = broke * max(1, min(unbroken, rounds))
-        for column in range(OWN_COLUMNS, work.columns):
-            work.rows[row + column] = total(work.cells, listed)
-            listed = after(listed, listed[0] + 1)
-        work.done += 1
+        write_row(work, rounds, phase == NEW_ROUND, unbroken)
     return DONE
 
 
@@ -101,21 +101,12 @@ class Histograms(Struct):
     rows: Halves
     count: int
     columns: int
-    edges: Words  # column c has bins[edges[c] : edges[c + 1]]
-    bins: Words
-    done: int  # numbers counted, row after row
+    bins: Words  # by value and column
 
 
 def count_rows(work: Histograms) -> int:
-    rows, edges, bins, columns = work.rows, work.edges, work.bins, work.columns
-    column = work.done % columns
-    for row in range(work.done // columns, work.count):
-        while column < columns:
-            at = edges[column] + rows[row * columns + column]
-            if at >= edges[column + 1]:
-                work.done = row * columns + column
-                return FULL
-            bins[at] += 1
-            column += 1
-        column = 0
+    rows, bins, columns = work.rows, work.bins, work.columns
+    for row in range(0, work.count * columns, columns):
+        for column in range(columns):
+            bins[rows[row + column] * columns + column] += 1
     return DONE

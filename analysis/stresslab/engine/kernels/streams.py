@@ -13,9 +13,14 @@ _FIRST = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND = 0x94D049BB133111EB - 2**64
 
 
-def mix(word: int) -> int:
+def stir(word: int) -> int:
+    """All of `mix` but its last step, which leaves the top 31 bits as they are."""
     word = multiply_add(word ^ shift_right(word, 30), _FIRST, 0)
-    word = multiply_add(word ^ shift_right(word, 27), _SECOND, 0)
+    return multiply_add(word ^ shift_right(word, 27), _SECOND, 0)
+
+
+def mix(word: int) -> int:
+    word = stir(word)
     return word ^ shift_right(word, 31)
 
 

@@ -1,203 +1,185 @@
 """The chain sampler: walk a block of trials along the chain together, one draw a phase.
 
 The trials of a block move in lockstep, a round at a time. Their draws and look-ups do not wait for
-each other, and no branch depends on the dice: a step appends the trial to each of three lists, and
-only the right list grows.
+each other, and no branch of the inner loop depends on the dice.
 
-A step is one word. From the low bits up: the trial's lane, two flags for what the step leads to,
-and the next node's number of edges, its first edge, and the step's payload.
+A step is one word: two flags, the number of edges of the node that it leads to, where its payload
+is, and that node's first edge. A payload is two words of levels, then the gain, in 16-bit counts.
 """
 
+from stresslab.engine.kernels.aliases import take
+from stresslab.engine.kernels.hooks import vectors
 from stresslab.engine.kernels.machine import (
     DONE,
     MAX_REPEATS,
     RUNAWAY,
-    Floats,
     Halves,
-    Quarters,
     Struct,
     Words,
     add_eight,
     after,
-    choose,
     multiply_add,
     quarters,
     shift_right,
 )
-from stresslab.engine.kernels.streams import DRAW, ROUND, mix, trial_key
+from stresslab.engine.kernels.streams import DRAW, ROUND, stir, trial_key
 
-LANES = 256
-IN_ROUND, AT_ROUND, EDGES_AT, FIRST_AT, PAYLOAD_AT = 8, 9, 10, 23, 44
-MAX_NODE_EDGES, MAX_EDGES, MAX_PAYLOADS = 2**13 - 1, 2**21 - 1, 2**20 - 1
-SQUARE_AT = 24  # a payload holds each level with its square above it, then the gains
+ENDS, IN_ROUND = 1, 2  # a step with either flag set needs more doing before the next round
+EDGES_AT, PAYLOAD_AT, FIRST_AT = 2, 18, 42
+MAX_NODE_EDGES, MAX_PAYLOAD_WORDS, MAX_EDGES = 2**16 - 1, 2**24 - 1, 2**21 - 1
+MAX_LANES, MAX_WALKED_LEVEL, SQUARE_AT = 1024, 2**14 - 1, 24  # a level has its square above it
 SATURATED = 65_535
-
-
-class Aliases(Struct):
-    nodes: int
-    first: Words  # of each node's edges, and one past the last
-    chance: Floats
-    small: Halves
-    large: Halves
-    slots: (
-        Words  # for each edge: the share of its column that it keeps, above the edge with the rest
-    )
-
-
-def build_aliases(work: Aliases) -> int:
-    """Vose's alias method, node by node."""
-    share, small, large = work.chance, work.small, work.large
-    for node in range(work.nodes):
-        first, end = work.first[node], work.first[node + 1]
-        smalls = larges = 0
-        for edge in range(first, end):
-            share[edge] *= end - first
-            work.slots[edge] = edge
-            small[smalls] = large[larges] = edge
-            smalls += share[edge] < 1
-            larges += share[edge] >= 1
-        while smalls and larges:
-            poor, rich = small[smalls - 1], large[larges - 1]
-            work.slots[poor] = int(share[poor] * 2.0**40) << FIRST_AT | rich
-            share[rich] -= 1 - share[poor]
-            if share[rich] < 1:
-                small[smalls - 1] = rich
-                larges -= 1
-            else:
-                smalls -= 1
-    return DONE
-
-
-def take_edge(slots: Words, word: int, position: int) -> int:
-    scaled = shift_right(mix(position), 14) * (word >> EDGES_AT & MAX_NODE_EDGES)
-    edge = (word >> FIRST_AT & MAX_EDGES) + (scaled >> 50)
-    slot = slots[edge]
-    return choose((scaled >> 10 & 2**40 - 1) < slot >> FIRST_AT, edge, slot & MAX_EDGES)
-
-
-def tick(round_number: int, draw: int) -> int:
-    return multiply_add(round_number, ROUND, multiply_add(draw + 1, DRAW, 0))
+STEP, KEY, TALLIES = range(3)  # the words of a lane
 
 
 class Walk(Struct):
-    slots: Words
-    steps: Words  # by edge
+    columns: Words
     payloads: Words
-    width: int  # counts in a payload and in a trial's tallies: a multiple of 8
-    tallied: int  # how many of them are in use
+    tallied: int  # how many of the counts are in use
     start: int
     first_round: int  # 0 if the opening has to be drawn
     limit: int
     ending: Halves  # by a node's first edge: its final gain
     ending_payload: Halves  # by final gain; 0 adds nothing
     ending_breaks: Halves
-    watches: int  # whether the first tally is the one that means breaking
+    watches: int  # whether the first count is the one that means breaking
     seed_key: int
     first: int
     count: int
-    keys: Words
-    lists: Words
-    unbroken: Words
-    tallies: Words
+    block: int
+    lanes: Words
+    every: Words  # where each lane starts
+    flagged: Words
+    over: Words
+    unbroken: Halves  # by where a lane starts: rounds so far that ended with it unbroken
+    trial: Halves  # likewise: its place in `rows`
     timeline: Words
-    bins: Words  # by value and tally
-    highest: int
+    bins: Words  # by value and count
+    highest: int  # every bit that any count has had
     ended: Words  # by round
     broke: Words
     endings: Words
     unresolved: int
     keeps_rows: int
-    rows: Halves  # for each trial: rounds, unresolved, break round, final gain, then the tallies
+    rows: Halves  # for each trial: rounds, unresolved, break round, final gain, then the counts
 
 
-def add_payload(tallies: Quarters, lane: int, payloads: Words, payload: int, width: int) -> None:
-    at = 0
-    while True:
-        add_eight(tallies, lane * width + at, quarters(payloads), payload * (width + 8) + 8 + at)
-        at += 8
-        if at >= width:
-            break
+def tick(round_number: int, draw: int) -> int:
+    """Where in a trial's stream a draw is."""
+    return multiply_add(round_number, ROUND, multiply_add(draw + 1, DRAW, 0))
 
 
-def finish(work: Walk, words: Words, count: int, rounds: int, cut: int, base: int) -> None:
+def add_gain(lane: Words, payload: Words) -> None:
+    for vector in range(vectors()):
+        add_eight(after(lane, TALLIES + 2 * vector), after(payload, 2 + 2 * vector))
+
+
+def step_all(work: Walk, listed: Words, count: int, rounds: int, draw: int) -> int:
+    """Move the listed lanes one step. Returns how many are now in `work.flagged`."""
+    columns, payloads, lanes, flagged = work.columns, work.payloads, work.lanes, work.flagged
+    offset, flags, mine, theirs = tick(rounds, draw), 0, 0, 0
+    for at in range(count):
+        lane = after(lanes, listed[at])
+        step, bits = lane[STEP], stir(multiply_add(1, lane[KEY], offset))
+        lane[STEP] = take(columns, shift_right(step, FIRST_AT), step >> EDGES_AT & 0xFFFF, bits)
+    for at in range(count):
+        start = listed[at]
+        lane = after(lanes, start)
+        step = lane[STEP]
+        payload = after(payloads, step >> PAYLOAD_AT & MAX_PAYLOAD_WORDS)
+        mine += payload[0]
+        theirs += payload[1]
+        add_gain(lane, payload)
+        flagged[flags] = start
+        flags += step & (ENDS | IN_ROUND) != 0
+    work.timeline[4 * rounds] += mine & 2**SQUARE_AT - 1
+    work.timeline[4 * rounds + 1] += shift_right(mine, SQUARE_AT)
+    work.timeline[4 * rounds + 2] += theirs & 2**SQUARE_AT - 1
+    work.timeline[4 * rounds + 3] += shift_right(theirs, SQUARE_AT)
+    return flags
+
+
+def finish(work: Walk, listed: Words, count: int, rounds: int, cut: int) -> None:
     """Count the trials that ended in this round."""
-    tallies, width, tallied, bins = quarters(work.tallies), work.width, work.tallied, work.bins
+    lanes, bins, endings, tallied = work.lanes, work.bins, work.endings, work.tallied
+    watches, keeps_rows = work.watches, work.keeps_rows
     highest = broken = 0
     for at in range(count):
-        lane = words[at] & LANES - 1
-        ending = work.ending[words[at] >> FIRST_AT & MAX_EDGES]
+        lane = after(lanes, listed[at])
+        counts = quarters(after(lane, TALLIES))
+        ending = work.ending[shift_right(lane[STEP], FIRST_AT)]
         if work.ending_payload[ending]:
-            add_payload(tallies, lane, work.payloads, work.ending_payload[ending], width)
+            add_gain(lane, after(work.payloads, work.ending_payload[ending]))
+        endings[ending] += 1
+        broken += work.ending_breaks[ending]
         break_round = work.ending_breaks[ending] * max(1, rounds)
-        if work.watches:
-            break_round = (tallies[lane * width] > 0) * max(1, min(work.unbroken[lane] + 1, rounds))
+        if watches:
+            break_round = (counts[0] > 0) * max(1, min(work.unbroken[listed[at]] + 1, rounds))
             work.broke[break_round] += 1
-        else:
-            broken += break_round > 0
-        work.endings[ending] += 1
-        for tally in range(tallied):
-            value = tallies[lane * width + tally]
-            bins[value * tallied + tally] += 1
-            highest |= value
-        if work.keeps_rows:
-            row = (base + lane) * (tallied + 4)
+        for word in range(2 * vectors()):
+            highest |= lane[TALLIES + word]
+        for tally in range(8 * vectors()):
+            if tally < 8 * vectors() - 8 or tally < tallied:
+                bins[counts[tally] * 8 * vectors() + tally] += 1
+        if keeps_rows:
+            row = work.trial[listed[at]] * (tallied + 4)
             work.rows[row], work.rows[row + 1] = rounds, cut
             work.rows[row + 2], work.rows[row + 3] = break_round, ending
             for tally in range(tallied):
-                work.rows[row + 4 + tally] = tallies[lane * width + tally]
-    work.highest |= highest
+                work.rows[row + 4 + tally] = counts[tally]
+    highest |= highest >> 32
+    work.highest |= (highest | highest >> 16) & SATURATED
     work.ended[rounds] += count
-    work.broke[max(1, rounds)] += broken
+    work.broke[max(1, rounds)] += 0 if watches else broken
     work.unresolved += cut * count
 
 
+def close_gaps(work: Walk, active: int, ended: int) -> None:
+    """Move the last lanes that are still playing into the places of those that ended."""
+    lanes, over, movers, size = work.lanes, work.over, work.flagged, TALLIES + 2 * vectors()
+    holes = moves = 0
+    for at in range(ended):
+        over[holes] = start = over[at]
+        holes += start < (active - ended) * size
+    for at in range(active - ended, active):
+        movers[moves] = at * size
+        moves += lanes[at * size + STEP] & ENDS == 0
+    for at in range(holes):
+        hole, mover = over[at], movers[at]
+        for word in range(size):
+            lanes[hole + word] = lanes[mover + word]
+        if work.watches | work.keeps_rows:
+            work.unbroken[hole], work.trial[hole] = work.unbroken[mover], work.trial[mover]
+
+
 def walk(work: Walk) -> int:
-    slots, steps, payloads, keys = work.slots, work.steps, work.payloads, work.keys
-    tallies, width = quarters(work.tallies), work.width
-    moving, rested, over = (
-        work.lists,
-        after(work.lists, LANES + 1),
-        after(work.lists, 2 * LANES + 2),
-    )
-    for base in range(0, work.count, LANES):
-        active = min(LANES, work.count - base)
-        for lane in range(active):
-            keys[lane] = trial_key(work.seed_key, work.first + base + lane)
-            moving[lane] = work.start | lane
-            work.unbroken[lane] = 0
-        for at in range(active * width // 4):
-            work.tallies[at] = 0
+    lanes, flagged, over, size = work.lanes, work.flagged, work.over, TALLIES + 2 * vectors()
+    for base in range(0, work.count, work.block):
+        active = min(work.block, work.count - base)
+        for at in range(active):
+            lanes[at * size + STEP] = work.start
+            lanes[at * size + KEY] = trial_key(work.seed_key, work.first + base + at)
+            for word in range(TALLIES, size):
+                lanes[at * size + word] = 0
+            work.unbroken[at * size], work.trial[at * size] = 0, base + at
         rounds = work.first_round
         while active:
-            resting = ended = mine = theirs = draw = 0
-            while active:
-                offset, still = tick(rounds, draw), 0
-                for at in range(active):
-                    lane = moving[at] & LANES - 1
-                    word = steps[take_edge(slots, moving[at], multiply_add(1, keys[lane], offset))]
-                    payload = shift_right(word, PAYLOAD_AT)
-                    add_payload(tallies, lane, payloads, payload, width)
-                    mine += payloads[payload * (width + 8 >> 2)]
-                    theirs += payloads[payload * (width + 8 >> 2) + 1]
-                    moving[still] = rested[resting] = over[ended] = word | lane
-                    still += word >> IN_ROUND & 1
-                    resting += word >> AT_ROUND & 1
-                    ended += word & (1 << IN_ROUND | 1 << AT_ROUND) == 0
-                active = still
-                draw += 1
+            listed, count, ended, draw = work.every, active, 0, 0
+            while count:
+                flags, count = step_all(work, listed, count, rounds, draw), 0
+                for at in range(flags):
+                    flagged[count] = over[ended] = start = flagged[at]
+                    ended += lanes[start + STEP] & ENDS
+                    count += lanes[start + STEP] & IN_ROUND != 0
+                listed, draw = flagged, draw + 1
                 if draw > MAX_REPEATS:
                     return RUNAWAY
-            work.timeline[4 * rounds] += mine & 2**SQUARE_AT - 1
-            work.timeline[4 * rounds + 1] += shift_right(mine, SQUARE_AT)
-            work.timeline[4 * rounds + 2] += theirs & 2**SQUARE_AT - 1
-            work.timeline[4 * rounds + 3] += shift_right(theirs, SQUARE_AT)
             if work.watches and rounds:
-                for at in range(resting):
-                    lane = rested[at] & LANES - 1
-                    work.unbroken[lane] += tallies[lane * width] == 0
+                for at in range(active):
+                    work.unbroken[at * size] += quarters(after(lanes, at * size + TALLIES))[0] == 0
             for cut in range(1 + (rounds == work.limit)):
-                finish(work, rested if cut else over, resting if cut else ended, rounds, cut, base)
-            active = 0 if rounds == work.limit else resting
-            moving, rested = rested, moving
+                finish(work, work.every if cut else over, active if cut else ended, rounds, cut)
+                close_gaps(work, active, 0 if cut else ended)
+                active = 0 if cut else active - ended
             rounds += 1
     return DONE

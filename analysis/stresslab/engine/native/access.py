@@ -33,6 +33,7 @@ from stresslab.engine.native.views import (
     type_of,
 )
 from stresslab.engine.shapes import Record, Scalar, Series, Shape
+from stresslab.engine.state import MAX_TALLY
 
 
 def stop_if(builder: Any, condition: Any, status: int) -> None:
@@ -82,10 +83,12 @@ def read(builder: Any, shape: Shape, address: Any, name: str, changes: bool) -> 
 
 def write(builder: Any, shape: Scalar, address: Any, name: str, value: Any) -> None:
     value = to_cell(builder, value)
-    if shape.role == "tally":
-        old = tag(builder, builder.load(address), name)
-        stop_if(builder, builder.icmp_signed("<", builder.sub(value, old), I64(0)), FAULT)
-    if limits := shape.range:
+    if shape.role == "tally":  # one test for going down and for going too high
+        rise = builder.sub(value, tag(builder, builder.load(address), name))
+        stop_if(
+            builder, builder.icmp_unsigned(">", builder.or_(rise, value), I64(MAX_TALLY)), FAULT
+        )
+    elif limits := shape.range:
         above = builder.sub(value, I64(limits.low))
         stop_if(builder, builder.icmp_unsigned(">", above, I64(limits.high - limits.low)), FAULT)
     tag(builder, builder.store(value, address), name)

@@ -77,7 +77,9 @@ def _place(state: Any, holder: Any, attribute: str | None) -> tuple[Shape | None
         return dict(kind.shape.fields).get(attribute), attribute
     if isinstance(kind, SeriesType):
         source = ir_utils.guard(ir_utils.get_definition, state.func_ir, holder)
-        return kind.shape.item, source.attr if isinstance(source, ir.Expr) and source.op == "getattr" else "this list"
+        return kind.shape.item, source.attr if isinstance(
+            source, ir.Expr
+        ) and source.op == "getattr" else "this list"
     return None, ""
 
 

@@ -27,11 +27,12 @@ from stresslab.engine.native import rolls
 from stresslab.engine.native.cache import SYMBOL
 from stresslab.engine.native.checking import CheckRule, fits, reword
 from stresslab.engine.native.lowering import LowerRule
-from stresslab.engine.native.primitives import PRIMITIVES, view_as
+from stresslab.engine.native.primitives import PRIMITIVES, constant, view_as
 from stresslab.engine.native.rewriting import METHODS, DropNarration, PlainCalls, error_at
 from stresslab.engine.native.views import CELL, I64, RecordType
 from stresslab.engine.rules import Rules
 from stresslab.engine.shapes import SHAPES, Record
+from stresslab.engine.stopping import check_stop
 
 
 class Part(codegen.JITCodeLibrary):
@@ -63,6 +64,7 @@ class Pipeline(CompilerBase):
         return [passes]
 
     def compile_extra(self, function: Any) -> Any:
+        check_stop()
         try:
             return super().compile_extra(function)
         except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
@@ -141,7 +143,8 @@ def start_numba() -> None:
 def _link(entry: Rule, rules: Rules | None, shapes: Mapping[str, Any]) -> Any:
     engine = _engine()
     if rules is None:
-        return engine.link(entry)
+        fixed = {getattr(hooks, name): constant(value) for name, value in shapes.items()}
+        return (Native(None, fixed) if fixed else engine).link(entry)
     if rules.digest not in _LINKERS:
         _LINKERS[rules.digest] = Native(rules, {})
     game = _LINKERS[rules.digest]

@@ -9,6 +9,7 @@ from numba.core.typed_passes import NativeLowering
 from stresslab.engine.kernels.machine import ENDLESS, MAX_REPEATS
 from stresslab.engine.native.access import stop_if
 from stresslab.engine.native.primitives import INT, call_or_stop
+from stresslab.engine.native.rewriting import live_variables
 from stresslab.engine.native.rolls import flatten
 from stresslab.engine.native.views import I64
 from stresslab.engine.requests import SALTS
@@ -48,8 +49,7 @@ class LowerLoops(lowering.Lower):
 
     def _merge(self, top: int) -> None:
         """All that the rest of the roll depends on is in the variables that are live here."""
-        uses = analysis.compute_use_defs(self.blocks)
-        live = analysis.compute_live_map(self.graph, self.blocks, uses.usemap, uses.defmap)[top]
+        live = live_variables(self.blocks)[top]
         models = {name: self.context.data_model_manager[self.typeof(name)] for name in sorted(live)}
         if any(model.contains_nrt_meminfo() for model in models.values()):
             return  # a list's items are not in its variable, so this loop is not folded

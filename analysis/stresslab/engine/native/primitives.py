@@ -69,6 +69,10 @@ def _simple(function: Rule, result: Any, *kinds: Any) -> Callable[[Callable[...,
     return define
 
 
+def constant(value: int) -> Any:
+    return instruction(INT, lambda *_: I64(value))
+
+
 def view_as(shape: Record) -> Any:
     return instruction(
         lambda _: RecordType(shape)(INT), lambda _, builder, __, at: builder.inttoptr(at, CELL)
@@ -81,7 +85,6 @@ _simple(machine.bits_of, INT, types.float64)(lambda b, number: b.bitcast(number,
 _simple(machine.float_of, types.float64, INT)(lambda b, word: b.bitcast(word, ir.DoubleType()))
 _simple(machine.quarters, QUARTERS, WORDS)(lambda b, words: words)
 _simple(machine.after, WORDS, WORDS, INT)(lambda b, words, count: b.gep(words, [count]))
-_simple(machine.words_at, WORDS, INT)(lambda b, address: b.inttoptr(address, CELL))
 _simple(machine.words_of, WORDS, None)(lambda b, constant: constant)
 
 
@@ -104,16 +107,10 @@ def _copy_cells(builder: Any, target: Any, source: Any, count: Any) -> None:
     cgutils.raw_memcpy(builder, target, source, count, 8, align=8)
 
 
-@_simple(machine.add_eight, types.none, QUARTERS, INT, QUARTERS, INT)
-def _add_eight(builder: Any, target: Any, at: Any, source: Any, start: Any) -> None:
-    count = ir.IntType(16)
-    vector = ir.VectorType(count, 8)
-    into, added = (
-        builder.bitcast(
-            builder.gep(builder.bitcast(base, count.as_pointer()), [index]), vector.as_pointer()
-        )
-        for base, index in ((target, at), (source, start))
-    )
+@_simple(machine.add_eight, types.none, WORDS, WORDS)
+def _add_eight(builder: Any, target: Any, source: Any) -> None:
+    vector = ir.VectorType(ir.IntType(16), 8)
+    into, added = (builder.bitcast(words, vector.as_pointer()) for words in (target, source))
     signature = ir.FunctionType(vector, [vector, vector])
     add = cgutils.get_or_insert_function(builder.module, signature, "llvm.uadd.sat.v8i16")
     total = builder.call(add, [builder.load(into, align=8), builder.load(added, align=8)])

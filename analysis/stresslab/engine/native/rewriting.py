@@ -5,7 +5,7 @@ from collections import Counter
 from types import ModuleType
 from typing import Any
 
-from numba.core import ir, ir_utils
+from numba.core import analysis, ir, ir_utils
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
 from stresslab.dice import Amount, Weights
@@ -34,6 +34,19 @@ def as_constant(value: Any) -> Any:
     if isinstance(value, tuple | list | frozenset | set | range):
         return tuple(map(as_constant, value))
     return value
+
+
+def live_variables(blocks: Any) -> Any:
+    """For each block: the variables whose values on entering it can still matter."""
+    uses = analysis.compute_use_defs(blocks)
+    graph = analysis.compute_cfg_from_blocks(blocks)
+    live = {label: set(used) for label, used in uses.usemap.items()}
+    size = -1
+    while size != (size := sum(map(len, live.values()))):
+        for label in sorted(blocks, reverse=True):
+            for after, _ in graph.successors(label):
+                live[label] |= live[after] - uses.defmap[label]
+    return live
 
 
 def _assignments(function: Any) -> list[Any]:
@@ -120,6 +133,7 @@ class PlainCalls(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         function = state.func_ir
         steps = _assignments(function)
+        self._refuse_unset_variables(state, steps)
         for step in steps:
             self._refuse_outside_chance(state, step)
         calls = [(step.value, _callee(function, step.value)) for step in steps]
@@ -150,13 +164,22 @@ class PlainCalls(FunctionPass):
         for step in steps:
             if step.target.name == amount.name and isinstance(step.value, ir.Var):
                 self._read_amount(state, steps, step.value)
-            elif step.target.name == amount.name and isinstance(
-                _constant(step.value), str
-            ):
+            elif step.target.name == amount.name and isinstance(_constant(step.value), str):
                 try:
                     step.value = ir.Global("amount", Amount(step.value.value), step.loc)
                 except StresslabError as error:
                     raise error_at(str(error), state, step.loc) from None
+
+    def _refuse_unset_variables(self, state: Any, steps: list[Any]) -> None:
+        """Numba would read such a variable as 0."""
+        blocks = state.func_ir.blocks
+        for name in sorted(live_variables(blocks)[min(blocks)]):
+            if name.isidentifier():
+                loc = next((step.loc for step in steps if step.target.name == name), None)
+                cause = (
+                    f"{name} is set here, but may be read when it was not. Set it beforehand too"
+                )
+                raise error_at(cause, state, loc)
 
     def _refuse_outside_chance(self, state: Any, step: Any) -> None:
         value = step.value
