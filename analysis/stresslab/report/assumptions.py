@@ -1,14 +1,15 @@
 """What a scenario's numbers rest on: its settings in the game's words, sorted by their source."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from stresslab.engine.catalogue import SettingInfo, catalogue
 from stresslab.engine.scenario import Scenario, is_among
-from stresslab.engine.settings import Source
+from stresslab.engine.settings import Settings, Source
 
-OFF = ("no", "none", "0", "0%")
+OFF = ("no", "none", "nothing", "0", "0%")
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,10 @@ class Setup:
         return setup
 
 
-def blank(scenario: Scenario) -> Scenario:
-    """The same game at its defaults."""
-    fields = type(scenario).model_fields
-    return type(scenario)(**{name: value for name, value in scenario if fields[name].is_required()})
+def blank(settings: Settings) -> Settings:
+    """The same kind of settings, at their defaults."""
+    fields = type(settings).model_fields
+    return type(settings)(**{name: value for name, value in settings if fields[name].is_required()})
 
 
 def _groups(settings: Iterable[SettingInfo]) -> list[list[SettingInfo]]:
@@ -107,10 +108,10 @@ def _names(group: list[SettingInfo]) -> tuple[str, list[str]]:
 def _by_owner(owners: list[str], values: list[str]) -> str:
     if len(set(values)) == 1:
         return values[0]
-    sharing: dict[str, list[str]] = {}
-    for owner, value in zip(owners, values, strict=True):
-        sharing.setdefault(value, []).append(owner)
-    return "; ".join(f"{', '.join(who)}: {value}" for value, who in sharing.items())
+    commonest, count = Counter(values).most_common(1)[0]
+    apart = [pair for pair in zip(owners, values, strict=True) if pair[1] != commonest or count < 3]
+    lines = [f"{owner}: {value}" for owner, value in apart]
+    return "\n".join(lines if count < 3 else [*lines, f"the others: {commonest}"])
 
 
 def in_words(info: SettingInfo) -> str:

@@ -50,7 +50,7 @@ def _svg(exhibit: FigureExhibit) -> str:
     import matplotlib.style
 
     # Text stays text, ids repeat from run to run, and a notebook's own style stays out.
-    plain = {"svg.fonttype": "none", "svg.hashsalt": "stresslab", "font.size": 8.5}
+    plain = {"svg.fonttype": "none", "svg.hashsalt": "stresslab", "text.parse_math": False}
     with matplotlib.style.context(["default", plain]):
         figure = matplotlib.figure.Figure(exhibit.size, layout="constrained")
         exhibit.draw(figure.add_subplot())

@@ -1,7 +1,7 @@
 """The settings of Cortex Plus Drama."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field, TypeAdapter, field_validator
 
@@ -113,6 +113,14 @@ class DramaSide(Settings):
 
 class CortexDrama(TwoSided):
     """Two sides contest a scene of Cortex Plus Drama until one is Stressed Out."""
+
+    needs: ClassVar = {
+        "*.points *.reserve ones_earn most_points trigger_price": "plot_points",
+        "*.aid_uses": "*.aid",
+        "*.spends_on": "*.aid *.own_stress_from",
+        "*.friend tending_relief": "*.tended_from",
+        "trait": "growth",
+    }
 
     a: DramaSide = setting(DramaSide(), "Side A")
     b: DramaSide = setting(DramaSide(), "Side B")

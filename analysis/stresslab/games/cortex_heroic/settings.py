@@ -1,7 +1,7 @@
 """The settings of Complications in Cortex Heroic Fantasy."""
 
 from collections.abc import Iterator
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -79,6 +79,17 @@ class HeroicSide(Settings):
 
 class CortexHeroic(TwoSided):
     """Two sides trade Stress and Complications in Cortex Heroic Fantasy until one is out."""
+
+    needs: ClassVar = {
+        "*.barred_at": "*.barred",
+        "*.counters_from": "*.plot_points",
+        "*.old_trauma": "trauma",
+        "*.spreads": "most_complications",
+        "doom": "lockout *.recover_at *.task_chance doom_grows",
+        "recovery recovery_against": "lockout *.recover_at",
+        "fades_up_to fading": "fade_chance",
+        "most_doom": "doom_grows",
+    }
 
     a: HeroicSide = setting(HeroicSide(), "Side A")
     b: HeroicSide = setting(HeroicSide(), "Side B")

@@ -1,7 +1,7 @@
 """The settings of a fight, or of a day of fights."""
 
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -22,6 +22,16 @@ from stresslab.games.daggerheart.stat_block import without_damage_type
 
 class Daggerheart(OpenEnded):
     """A party against adversaries, where Stress that does not fit costs a Hit Point."""
+
+    needs: ClassVar = {
+        "party.*.move_damage party.*.reserve": "party.*.move_cost",
+        "adversaries.*.move_damage adversaries.*.reserve": "adversaries.*.move_cost",
+        "adversaries.*.stress_action_*": "adversaries.*.stress_action",
+        "party.*.buys_slots": "party.*.level",
+        "party.*.accepts_offers party.*.offer_reserve": "success_offer hazard_chance",
+        "hazard_damage hazard_offer": "hazard_chance",
+        "rest_every short_rests fallen_rejoin party.*.downtime": "fights",
+    }
 
     party: tuple[CharacterSettings, ...] = setting(
         ({},), "The characters, in the order that they act", 1, MAX_PARTY

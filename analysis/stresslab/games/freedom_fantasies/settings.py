@@ -1,6 +1,6 @@
 """The settings of a Freedom Fantasies story."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -53,6 +53,15 @@ def in_order(table: Settings) -> tuple[Any, ...]:
 
 class FreedomFantasies(Scenario):
     """One character's story, told as a run of Ability Checks."""
+
+    needs: ClassVar = {
+        "switch_dc": "pick_best",
+        "threat_stress threat_after": "threat_chance",
+        "detriment_damage": "other_detriment",
+        "benefit_healing": "other_benefit",
+        "rest_healing": "rest_every",
+        "downtime_relief": "downtime_every",
+    }
 
     abilities: Abilities = setting(Abilities(), "The five Ability bonuses", label="Bonus")
     uses: Uses = setting(Uses(), "How often each Ability is checked", label="Use")

@@ -7,22 +7,6 @@ from stresslab.games.grit.settings import Grit, most
 from stresslab.games.grit.state import start
 from stresslab.games.grit.stress import is_burdened
 
-# The setting that turns a Layer on when it is above 0, and the settings that need it.
-LAYERS = {
-    "facility_relief": ("facility_cost", "facility_at", "facility_budget"),
-    "grit_loan": (
-        "loan_chance",
-        "max_loans",
-        "stop_borrowing_at",
-        "stress_per_grit",
-        "grit_buys",
-        "grit_price",
-    ),
-    "enemy_hit_points": ("enemy_armor_class", "attack", "damage", "strikes_first"),
-    "spirit_chance": ("spirit_save_dc",),
-    "checks": ("check_bonus", "check_dc"),
-}
-
 
 def cautions(game: Grit) -> Iterator[str]:
     first_save = game.wisdom + (1 if game.save_on_crossing else 2)
@@ -32,8 +16,8 @@ def cautions(game: Grit) -> Iterator[str]:
         yield f"The first Will save can fall due at {first_save} Stress, where {passes} it."
 
     blank = Grit()
-    for switch, names in LAYERS.items():
-        changed = [name for name in names if getattr(game, name) != getattr(blank, name)]
+    for names, switch in game.needs.items():
+        changed = [name for name in names.split() if getattr(game, name) != getattr(blank, name)]
         if changed and not getattr(game, switch):
             yield f"{', '.join(changed)} cannot matter while {switch} is 0."
     if game.spirit_save_dc and game.spirit_resist != blank.spirit_resist:

@@ -1,6 +1,6 @@
 """The settings of a GRIT campaign."""
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -13,6 +13,14 @@ MAX_SPIRIT_DAMAGE = 500
 
 class Grit(Scenario):
     """One character's seasons in The Lands in the Clouds."""
+
+    needs: ClassVar = {
+        "facility_cost facility_at facility_budget": "facility_relief",
+        "loan_chance max_loans stop_borrowing_at stress_per_grit grit_buys grit_price": "grit_loan",
+        "enemy_armor_class attack damage strikes_first": "enemy_hit_points",
+        "spirit_save_dc": "spirit_chance",
+        "check_bonus check_dc": "checks",
+    }
 
     wisdom: int = setting(12, "Stress above this score calls for Will saves", 1, 100)
     will: int = setting(5, "The base Will save, before Wisdom", -20, 100, label="Will save")

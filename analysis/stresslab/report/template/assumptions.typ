@@ -3,50 +3,56 @@
 #import "style.typ": *
 
 #let sources = (
-  text: ("Published Stress rules", "published Stress rule"),
-  game: ("Published surrounding rules", "published rule"),
-  ours: ("Our assumptions", none),
+  text: (heading: "Published Stress rules", mark: "published"),
+  game: (heading: "Published surrounding rules", mark: "published"),
+  ours: (heading: "Our assumptions", mark: none),
 )
 
-#let subtitle(body) = block(sticky: true, above: 1.2em, below: 0.6em, overline(body))
+#let subtitle(body) = block(sticky: true, above: 1.4em, below: 0.7em, overline(body))
+#let meaning(row) = text(fill: quiet, row.description)
 
-#let settings-table(rows, changed: false) = block(above: 0.6em, {
-  show table: set text(size: 9pt)
-  let meaning(row) = text(fill: quiet, row.description)
-  let default(row) = {
-    let published = sources.at(row.source).last()
-    row.default
-    if published != none [ #emph[(#published)]]
-  }
-  if changed {
-    let cells = rows.map(row => (row.label, strong(row.value), default(row), meaning(row)))
-    ruled((22%, 24%, 14%, 40%), ("Setting", "Here", "Default", "Meaning"), cells.flatten())
-  } else {
-    let cells = rows.map(row => (row.label, row.value, meaning(row)))
-    ruled((27%, 14%, 59%), ("Setting", "Value", "Meaning"), cells.flatten())
-  }
-})
+#let changes(uses, numbered) = {
+  let rows = uses.map(use => use.changed).flatten().dedup()
+  if rows == () { return }
+  let labels = rows.map(row => row.label)
+  let cells = rows.sorted(key: row => labels.position(label => label == row.label)).map(row => {
+    let mark = sources.at(row.source).mark
+    let studies = uses.filter(use => row in use.changed).map(use => str(use.study)).dedup()
+    let default = row.default + if mark != none [ #emph[(#mark)]]
+    (row.label, strong(row.value), default, meaning(row))
+    if numbered { (studies.join(", "),) }
+  })
+  let header = ("Setting", "Here", "Default", "Meaning") + if numbered { ("Studies",) }
+  let columns = (23%, 19%, 13%, 1fr) + if numbered { (10%,) }
+  subtitle[Changed from the defaults]
+  ruled(columns, header, cells.flatten(), size: 9pt)
+}
 
-#let changes(uses, numbered) = for changed in uses.map(use => use.changed).dedup() {
-  let studies = uses.filter(use => use.changed == changed).map(use => str(use.study)).dedup()
-  let noun = if studies.len() == 1 { "study" } else { "studies" }
-  let where = if numbered { " in " + noun + " " + studies.join(", ", last: " and ") }
-  subtitle("Changed from the defaults" + where)
-  if changed == () { text(size: 9.5pt)[Nothing.] } else { settings-table(changed, changed: true) }
+// "Party: Level" and "Party: Hope" become "Party: Level, Hope."
+#let by-owner(labels) = {
+  let split = labels.map(label => label.split(": "))
+  let owners = split.map(parts => parts.slice(0, -1)).dedup().sorted(key: owner => owner.len())
+  for owner in owners {
+    let names = split.filter(parts => parts.slice(0, -1) == owner).map(parts => parts.last())
+    (..owner, names.join(", ")).join(": ") + ". "
+  }
 }
 
 #let game-assumptions(uses, numbered) = {
   let all(field) = uses.map(use => use.at(field)).flatten().dedup()
   set text(size: 9.5pt)
   changes(uses, numbered)
-  for (source, (name, _)) in sources {
+  for (source, about) in sources {
     let rows = all("kept").filter(row => row.source == source)
     let fixed = if source == "ours" { all("fixed") } else { () }
-    if rows + fixed != () { subtitle(name) }
-    list(spacing: 0.55em, ..fixed)
-    if rows != () { v(0.3em) + settings-table(rows) }
+    let cells = rows.map(row => (row.label, row.value, meaning(row)))
+    if rows + fixed != () { subtitle(about.heading) }
+    if fixed != () { block(below: 1.1em, list(spacing: 0.6em, ..fixed)) }
+    if rows != () {
+      ruled((28%, 14%, 1fr), ("Setting", "Value", "Meaning"), cells.flatten(), size: 9pt)
+    }
   }
-  if all("off") != () { par(aside[*Off, or left at zero:* #all("off").join("; ").]) }
+  if all("off") != () { par(aside[*Off, or left at zero.* #by-owner(all("off"))]) }
 }
 
 #let show-assumptions(sections) = {
@@ -58,8 +64,8 @@
   [= What the findings rest on]
   block(sticky: true)[
     The figures describe a model of the rules, in which players follow fixed habits. Where a game's
-    text gives no number or leaves a choice open, the model assumes one. A setting holds in every
-    study that does not change it.
+    text gives no number or leaves a choice open, the model assumes one.
+    #if sections.len() > 1 [A setting holds in every study that does not change it.]
   ]
   for game in uses.map(use => use.game).dedup() {
     heading(level: 2, game)

@@ -32,8 +32,7 @@
     row.zip(part.shades.at(y)).map(pair => shaded(..pair))
   })
   let make(columns, size) = {
-    show table: set text(size: size)
-    ruled(columns, part.columns, cells.flatten(), align: (x, _) => {
+    ruled(columns, part.columns, cells.flatten(), size: size, align: (x, _) => {
       if figures.at(x) { right } else { left }
     })
   }

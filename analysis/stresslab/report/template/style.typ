@@ -10,8 +10,8 @@
 #let overline(body) = text(size: 10pt, fill: accent, tracking: 0.06em, smallcaps(lower(body)))
 
 // Rules above and below, and a header that repeats on every page.
-#let ruled(columns, header, cells, ..options) = {
-  set text(size: 9.5pt, number-width: "tabular")
+#let ruled(columns, header, cells, size: 9.5pt, ..options) = {
+  set text(size: size, number-width: "tabular")
   set par(leading: 0.45em)
   set table.cell(breakable: false)
   table(
