@@ -1,3 +1,4 @@
+from .batch.saved import load as load
 from .dice import Amount as Amount
 from .dice import Pool as Pool
 from .dice import Weights as Weights
@@ -26,6 +27,7 @@ from .errors import RuleError as RuleError
 from .errors import ScenarioWarning as ScenarioWarning
 from .errors import StresslabError as StresslabError
 from .errors import TooLargeError as TooLargeError
+from .explorer import explore as explore
 from .games import scenario as scenario
 from .games.cortex_drama import CortexDrama as CortexDrama
 from .games.cortex_heroic import CortexHeroic as CortexHeroic
@@ -33,7 +35,11 @@ from .games.daggerheart import Daggerheart as Daggerheart
 from .games.freedom_fantasies import FreedomFantasies as FreedomFantasies
 from .games.grit import Grit as Grit
 from .report import report as report
+from .studies.compare import compare as compare
+from .studies.sensitivity import sensitivity as sensitivity
 from .studies.simulate import simulate as simulate
 from .studies.simulate import solve as solve
+from .studies.spiral import spiral as spiral
+from .studies.tune import tune as tune
 
 __version__: str

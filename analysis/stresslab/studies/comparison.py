@@ -1,0 +1,227 @@
+"""What a comparison came to."""
+
+import math
+from collections import Counter
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from stresslab.engine.metrics import Metric
+from stresslab.errors import StresslabError, suggestion
+from stresslab.studies.contrasts import cells, figures, footnote, frame, headings
+from stresslab.studies.differences import NO_DIFFERENCE, size_words, usual_tolerance, verdict
+from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
+from stresslab.studies.pairs import Contrast, Pairs
+from stresslab.studies.ranking import Ranking
+from stresslab.studies.study import Study
+from stresslab.studies.validation import Options, find_metric
+from stresslab.studies.variants import BASE, Contenders, Policy
+from stresslab.studies.wording import counted, figure, listed, span
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FEW = 6  # variants, which each get a sentence and a row for every metric
+_MOST_ROWS = 200
+_MOST_PLOTTED = 30
+
+
+class Comparison(Study):
+    kind = "compare"
+
+    def __init__(self, field: Contenders, pairs: Pairs, options: Options) -> None:
+        super().__init__(field.base.scenario, pairs.method, options.trials, options.seed)
+        self.metrics = field.metrics
+        self.variants = {name: plan.scenario for name, plan in field.variants.items()}
+        self.tolerances = {
+            name: field.tolerances.get(name, usual_tolerance(pairs.base[name], metric.kind))
+            for name, metric in self.metrics.items()
+        }
+        base = {
+            m: Contrast(own, NO_DIFFERENCE if own.known else own) for m, own in pairs.base.items()
+        }
+        self._found = {BASE: base} | dict(zip(self.variants, pairs.variants, strict=True))
+        self._lead, self._goals = next(iter(self.metrics.values())), field.goals
+        self._rankings = sorted(map(self._ranked, field.policies), key=lambda one: -one.stake)
+        options_only = {v for p in field.policies if p.path for v in p.options.values()}
+        self._named = [name for name in self.variants if name not in options_only]
+
+    def _ranked(self, policy: Policy) -> Ranking:
+        return Ranking(policy, self.metrics, self.tolerances, self._found)
+
+    def __getitem__(self, key: tuple[str, str]) -> Contrast:
+        """`comparison[variant, metric]` has `.own` and `.difference`, each with its interval."""
+        variant, metric = key
+        if variant not in self._found:
+            raise StresslabError(f"{variant!r} is no variant. {suggestion(variant, self._found)}")
+        return self._found[variant][find_metric(metric, self.metrics).name]
+
+    def verdict(self, variant: str, metric: str) -> str:
+        """One of "higher", "lower", "equivalent" and "undecided". The base's is empty."""
+        called = verdict(self[variant, metric].difference, self.tolerances[metric])
+        return "" if variant == BASE else called
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        rows = (
+            {"variant": name, "metric": metric, **figures(found[metric])}
+            | {"verdict": self.verdict(name, metric)}
+            for name, found in self._found.items()
+            for metric in self.metrics
+        )
+        return frame(self, rows)
+
+    @cached_property
+    def ranking(self) -> "pd.DataFrame":
+        """The options of each policy, best first, and whether one dominates."""
+        if not self._rankings:
+            raise StresslabError(
+                'Nothing was ranked. Give compare policies=True, or prefer={metric: "high"}.'
+            )
+        rows = (
+            {"policy": one.policy.label, "option": option, "rank": rank, "metric": one.goal.name}
+            | one.of(option).own._asdict()
+            | {"dominant": option == dominant}
+            for one in self._rankings
+            for dominant in [one.dominant]
+            for rank, option in enumerate(one.order, 1)
+        )
+        return frame(self, rows)
+
+    @cached_property
+    def findings(self) -> list[str]:
+        found = [one.sentence for one in self._rankings if one.matters][:_FEW]
+        if idle := [one.policy.label for one in self._rankings if not one.matters]:
+            goals = listed(self.metrics[name].label for name in self._goals)
+            which = listed(idle) if len(idle) <= _FEW else f"{len(idle)} of the policies"
+            found.append(f"For {goals}, all options of {which} are equivalent.")
+        if len(self._named) > _FEW:
+            return found + self._summary()
+        return found + [self._sentence(name) for name in self._named]
+
+    def _sentence(self, name: str) -> str:
+        calls = {metric: self.verdict(name, metric.name) for metric in self.metrics.values()}
+        moved = [metric for metric, call in calls.items() if call in ("higher", "lower")]
+        if not moved:
+            unsure = [metric.label for metric, call in calls.items() if call == "undecided"]
+            if unsure:
+                return f"“{name}” shows no clear difference. Still undecided: {listed(unsure)}."
+            return f"“{name}” is equivalent to the base on {listed(m.label for m in calls)}."
+        first, *others = moved
+        (base, _), (own, difference) = self[BASE, first.name], self[name, first.name]
+        sentence = (
+            f"“{name}” {'raises' if difference.value > 0 else 'lowers'} {first.label} by "
+            f"{size_words(difference, first.kind)}, from {figure(base, first.kind)} to "
+            f"{figure(own, first.kind)}."
+        )
+        also = [
+            f"{verb} {listed(labels)}"
+            for verb, call in (("raises", "higher"), ("lowers", "lower"))
+            if (labels := [metric.label for metric in others if calls[metric] == call])
+        ]
+        return sentence + f" It also {', and '.join(also)}." * bool(also)
+
+    def _summary(self) -> list[str]:
+        lead = self._lead
+        known = [n for n in self._sorted(self._named, lead) if self[n, lead.name].own.known]
+        calls = Counter(self.verdict(name, lead.name) for name in self._named)
+        counts = listed(f"{call} in {count:,}" for call, count in calls.most_common())
+        base, *ends = (figure(self[n, lead.name].own, lead.kind) for n in [BASE, *known])
+        found = [f"Of {counted(len(self._named), 'variant')}, {lead.label} is {counts}."]
+        if known:
+            found.insert(0, (
+                f"{lead.label} runs from {ends[-1]} (“{known[-1]}”) to {ends[0]} (“{known[0]}”), "
+                f"against {base} in the base."
+            ))  # fmt: skip
+        return found
+
+    def _sorted(self, names: list[str], metric: Metric) -> list[str]:
+        """Highest first."""
+        owns = {name: self[name, metric.name].own for name in names}
+        return sorted(names, key=lambda name: -owns[name].value if owns[name].known else math.inf)
+
+    def plot(self, ax: Any = None, metric: str | None = None) -> Any:
+        """Each variant's difference from the base. Of very many, the highest and the lowest."""
+        from stresslab.plots.differences import plot_differences
+
+        chosen = find_metric(metric or self._lead.name, self.metrics)
+        names = self._sorted(list(self.variants), chosen)
+        rows = self.table[self.table.metric == chosen.name].set_index("variant")
+        shown = rows.loc[_ends(names, _MOST_PLOTTED)]
+        shown["own"] = [figure(self[name, chosen.name].own, chosen.kind) for name in shown.index]
+        base = figure(self[BASE, chosen.name].own, chosen.kind)
+        left_out = len(names) - len(shown)
+        return plot_differences(shown, chosen, base, self.tolerances[chosen.name], left_out, ax)
+
+    def exhibits(self) -> list[Exhibit]:
+        tables = [self._ranking_table()] if any(one.matters for one in self._rankings) else []
+        if self._named or not tables:
+            names = self._named or list(self.variants)
+            tables.append(self._by_metric(names) if len(names) <= _FEW else self._by_variant(names))
+        if len(self._named) > _FEW and len(self.metrics) > 1:
+            tables.append(self._other_metrics())
+        caption = "The grey band is the tolerance: a variant within it is equivalent to the base."
+        size = 6.4, 1.3 + 0.24 * min(len(self.variants), _MOST_PLOTTED)
+        draw = partial(self.plot, metric=self._lead.name)
+        plot = FigureExhibit(f"{self._lead.label}, against the base", caption, draw, size)
+        return [*tables[:1], plot, *tables[1:]]
+
+    def _row(self, name: str, metric: Metric) -> list[str]:
+        own, *others = cells(self, self[name, metric.name], metric)
+        if name == BASE:
+            return ["(the base)", own, *[""] * len(others), ""]
+        return [name, own, *others, self.verdict(name, metric.name)]
+
+    def _by_metric(self, names: list[str]) -> TableExhibit:
+        rows = [
+            ["" if at else metric.label, *self._row(name, metric)]
+            for metric in self.metrics.values()
+            for at, name in enumerate([BASE, *self._sorted(names, metric)])
+        ]
+        columns = ["Metric", "Variant", "Value", *headings(self), "Verdict"]
+        caption = footnote(self, self.metrics.values())
+        return TableExhibit("Variants against the base", caption, columns, rows[:_MOST_ROWS])
+
+    def _listed(self, names: list[str]) -> tuple[list[str], str]:
+        shown = _ends(self._sorted([BASE, *names], self._lead), _MOST_ROWS)
+        left_out = len(names) + 1 - len(shown)
+        return shown, f"The {left_out:,} in the middle are left out. " * bool(left_out)
+
+    def _by_variant(self, names: list[str]) -> TableExhibit:
+        lead, (shown, cut) = self._lead, self._listed(names)
+        columns = ["Variant", lead.label, *headings(self), "Verdict"]
+        rows = [self._row(name, lead) for name in shown]
+        return TableExhibit(
+            f"Variants by {lead.label}", cut + footnote(self, [lead]), columns, rows
+        )
+
+    def _other_metrics(self) -> TableExhibit:
+        others, (shown, cut) = list(self.metrics.values())[1:_FEW], self._listed(self._named)
+        rows = [
+            [
+                self._row(name, self._lead)[0],
+                *(figure(self[name, m.name].own, m.kind) for m in others),
+            ]
+            for name in shown
+        ]
+        columns = ["Variant", *(metric.label for metric in others)]
+        return TableExhibit("Their other metrics", f"{cut}In the same order.", columns, rows)
+
+    def _ranking_table(self) -> TableExhibit:
+        goals, rows = [self.metrics[name] for name in self._goals], []
+        for one in (one for one in self._rankings if one.matters):
+            dominant = one.dominant
+            for at, option in enumerate(one.order):
+                notes = ["dominant"] * (option == dominant)
+                notes += ["at present"] * (one.policy.options[option] == BASE)
+                owns = [figure(one.of(option, goal.name).own, goal.kind) for goal in goals]
+                rows.append(["" if at else one.policy.label, option, *owns, ", ".join(notes)])
+        caption = (
+            "The chooser's best option comes first, with everything else as in the base. "
+            "A dominant one beats every other by a clear margin, and is no worse on any goal."
+        )
+        columns = ["Policy", "Option", *(goal.label for goal in goals), ""]
+        return TableExhibit("Policies, ranked", caption, columns, rows[:_MOST_ROWS])
+
+
+def _ends(names: list[str], most: int) -> list[str]:
+    return names if len(names) <= most else names[: most // 2] + names[-most // 2 :]

@@ -1,0 +1,99 @@
+"""Rank the options of a policy, and find the one that dominates, if one does."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from stresslab.engine.metrics import Metric
+from stresslab.studies.differences import gap, verdict
+from stresslab.studies.pairs import Contrast
+from stresslab.studies.variants import Policy
+from stresslab.studies.wording import figure, listed
+
+_NAMED = 3  # of the options that tie with the leader
+
+
+@dataclass(frozen=True)
+class Ranking:
+    policy: Policy
+    metrics: Mapping[str, Metric]
+    tolerances: Mapping[str, float]
+    found: Mapping[str, Mapping[str, Contrast]]  # by variant and metric
+
+    @property
+    def goal(self) -> Metric:
+        return self.metrics[next(iter(self.policy.goals))]
+
+    def of(self, option: str, metric: str = "") -> Contrast:
+        return self.found[self.policy.options[option]][metric or self.goal.name]
+
+    @property
+    def order(self) -> list[str]:
+        """The options, best first by the first goal."""
+
+        def cost(option: str) -> float:
+            own = self.of(option).own
+            return -self.policy.goals[self.goal.name] * own.value if own.known else math.inf
+
+        return sorted(self.policy.options, key=cost)
+
+    def against(self, one: str, other: str) -> dict[str, str]:
+        """By goal, whether the first is "better", "worse", "equivalent" or "undecided"."""
+        found = {}
+        for name, way in self.policy.goals.items():
+            lead = gap(self.of(one, name).difference, self.of(other, name).difference)
+            called = verdict(lead, self.tolerances[name])
+            sides = dict(zip(("higher", "lower")[::way], ("better", "worse"), strict=True))
+            found[name] = sides.get(called, called)
+        return found
+
+    def beats(self, one: str, other: str) -> bool:
+        """Better on some goal, and known to be no worse on any."""
+        return set(self.against(one, other).values()) - {"equivalent"} == {"better"}
+
+    @property
+    def dominant(self) -> str | None:
+        order = self.order
+        return next((a for a in order if all(self.beats(a, b) for b in order if b != a)), None)
+
+    @property
+    def stake(self) -> float:
+        """How far the first goal lies apart under the best option and the worst."""
+        values = [self.of(option).own.value for option in self.order if self.of(option).own.known]
+        return max(values, default=0) - min(values, default=0)
+
+    @property
+    def matters(self) -> bool:
+        best, *others = self.order
+        return any(set(self.against(best, other).values()) != {"equivalent"} for other in others)
+
+    @property
+    def sentence(self) -> str:
+        label, order = self.policy.label, self.order
+        best = self.dominant or order[0]
+        others = [option for option in order if option != best]
+        if not self.matters:
+            return f"{label}: the options are all equivalent."
+        if self.dominant:
+            ends = [f"{self._shown(others[0])} with “{others[0]}”"]
+            ends += [f"{self._shown(others[-1])} with “{others[-1]}”"] * (len(others) > 1)
+            return (
+                f"{label}: “{best}” dominates the options tried. "
+                f"{self.goal.label} is {self._shown(best)} with it, against {listed(ends)}."
+            )
+        opening = f"{label}: no option dominates. {self.goal.label} is best with “{best}”"
+        return f"{opening} ({self._shown(best)}), but {self._doubt(best, others)}."
+
+    def _doubt(self, best: str, others: list[str]) -> str:
+        unbeaten = {o: self.against(best, o) for o in others if not self.beats(best, o)}
+        for other, calls in unbeaten.items():
+            if lost := [self.metrics[name].label for name in calls if calls[name] == "worse"]:
+                return f"“{other}” does better on {listed(lost)}"
+        names = [f"“{other}”" for other in unbeaten]
+        names[_NAMED:] = [f"{len(names) - _NAMED} more"] * (len(names) > _NAMED)
+        unsure = any("undecided" in calls.values() for calls in unbeaten.values())
+        how = "too close to call" if unsure else "as good"
+        return f"{listed(names)} {'are' if names[1:] else 'is'} {how}"
+
+    def _shown(self, option: str) -> str:
+        return figure(self.of(option).own, self.goal.kind)

@@ -1,0 +1,130 @@
+"""The combinations of settings that tuning may try, nearest to the present ones first."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from stresslab.engine.plan import Plan
+from stresslab.engine.scenario import Scenario
+from stresslab.errors import StresslabError
+from stresslab.studies.dials import Dial, Position, read_dials
+from stresslab.studies.grid import MAX_CELLS
+from stresslab.studies.validation import check_targets, whole
+from stresslab.studies.variants import variant_plan
+
+USUAL_CANDIDATES = 2000
+MAX_REACH = 1000
+_NEAREST, _FARTHEST = 5, 30  # the bounds on the usual reach
+
+Point = tuple[int, ...]  # for each dial, the index of a position
+
+
+@dataclass(frozen=True)
+class Space:
+    base: Plan
+    dials: list[Dial]
+    positions: list[list[Position]]
+
+    @property
+    def size(self) -> int:
+        return math.prod(map(len, self.positions))
+
+    @property
+    def present(self) -> Point:
+        return next(self.shell(0))
+
+    @cached_property
+    def shell_sizes(self) -> dict[int, int]:
+        """How many combinations lie at each number of steps, counted without listing them."""
+        return dict(sorted(self._sizes[0].items()))
+
+    @cached_property
+    def _sizes(self) -> list[Counter[int]]:
+        """The same for the dials from each one on."""
+        sizes = [Counter({0: 1})]
+        for positions in reversed(self.positions):
+            more: Counter[int] = Counter()
+            for steps, ways in Counter(position.steps for position in positions).items():
+                more.update({steps + rest: ways * count for rest, count in sizes[0].items()})
+            sizes.insert(0, more)
+        return sizes
+
+    def shell(self, steps: int, start: Point = ()) -> Iterator[Point]:
+        """Every combination that is exactly so many steps away."""
+        if len(start) == len(self.positions):
+            yield start
+            return
+        for at, position in enumerate(self.positions[len(start)]):
+            if steps - position.steps in self._sizes[len(start) + 1]:
+                yield from self.shell(steps - position.steps, (*start, at))
+
+    def nearer(self, point: Point) -> Iterator[Point]:
+        """The combinations that take one dial of this one closer to its present position."""
+        for dial, (at, positions) in enumerate(zip(point, self.positions, strict=True)):
+            for other, position in enumerate(positions):
+                if position.steps < positions[at].steps:
+                    yield (*point[:dial], other, *point[dial + 1 :])
+
+    def chosen(self, point: Point) -> list[Position]:
+        return [positions[at] for positions, at in zip(self.positions, point, strict=True)]
+
+    def steps(self, point: Point) -> int:
+        return sum(position.steps for position in self.chosen(point))
+
+    def changes(self, point: Point) -> dict[str, Any]:
+        return {path: v for one in self.chosen(point) for path, v in one.changes.items()}
+
+    def plan(self, point: Point, metrics: Iterable[str]) -> Plan | None:
+        """None where values that are each valid do not go together."""
+        try:
+            return variant_plan(self.base, self.changes(point), metrics)
+        except StresslabError:
+            return None
+
+    def words(self, point: Point) -> list[str]:
+        return [
+            f"{dial.label} from {dial.present.words} to {position.words}"
+            for dial, position in zip(self.dials, self.chosen(point), strict=True)
+            if position.steps
+        ]
+
+
+def check_tune(
+    scenario: Scenario,
+    targets: Mapping[str, Any],
+    settings: Any = None,
+    *,
+    reach: int | None = None,
+    candidates: int = USUAL_CANDIDATES,
+) -> tuple[Space, dict[str, tuple[float, float]], int]:
+    """The space, the targets and the most combinations to list. This runs nothing."""
+    base = Plan(scenario)
+    if not (ranges := check_targets(base, targets)):
+        raise StresslabError('tune needs a target, such as {"a_wins": (0.45, 0.55)}')
+    if settings is None:
+        raise StresslabError(
+            "tune needs the settings that may move: a list of paths, or values for each. "
+            "sensitivity shows which ones matter."
+        )
+    candidates = whole("candidates", candidates, 1, MAX_CELLS)
+    dials = read_dials(scenario, settings, "settings")
+    paths = [part.path for dial, _ in dials for part in dial.parts]
+    if twice := [path for path in paths if paths.count(path) > 1]:
+        raise StresslabError(f"{twice[0]} is among the settings twice. Keep one.")
+    farthest = _FARTHEST if reach is None else whole("reach", reach, 1, MAX_REACH)
+    options = [(given, given or dial.positions(farthest)) for dial, given in dials]
+    for (dial, _), (_, positions) in zip(dials, options, strict=True):
+        if len(positions) < 2:
+            raise StresslabError(
+                f"{dial.path} has no step to take. Give it a list of other values."
+            )
+    # Unless told, go as far as still leaves few enough combinations to list them all.
+    for steps in range(farthest, _NEAREST - 1, -1) if reach is None else [farthest]:
+        within = [given or [p for p in every if p.steps <= steps] for given, every in options]
+        space = Space(base, [dial for dial, _ in dials], within)
+        if space.size <= candidates:
+            break
+    return space, ranges, candidates

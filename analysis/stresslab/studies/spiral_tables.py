@@ -1,0 +1,82 @@
+"""The tables that show a death spiral."""
+
+from stresslab.studies.contrasts import cells, footnote, headings
+from stresslab.studies.descent import Descent
+from stresslab.studies.differences import shift
+from stresslab.studies.exhibits import TableExhibit
+from stresslab.studies.study import Study
+from stresslab.studies.wording import figure, plural, share
+
+_NOT_MEASURED = "–"
+
+
+def effect(study: Study, one: Descent) -> TableExhibit:
+    rows = []
+    for name, metric in one.metrics.items():
+        off, on = one.switched(name)
+        rows.append([metric.label, figure(off, metric.kind), *cells(study, on, metric)])
+    columns = ["Metric", "Without penalties", "With penalties", *headings(study)]
+    return TableExhibit(
+        "What Stress's own penalties do", footnote(study, [one.breaks]), columns, rows
+    )
+
+
+def curve(one: Descent) -> TableExhibit:
+    lines = {"With penalties": one.chances(), "Without penalties": one.chances(False)}
+    if not one.effect:
+        lines = {one.breaks.label: one.chances()}
+    found = {level: [line[level] for line in lines.values()] for level in one.chances()}
+    return TableExhibit(
+        f"{one.breaks.label}, from each Stress level",
+        f"Each row is {one.premise}, begun at that level.",
+        [one.starts.on.game.tracks[0].label, *lines],
+        [[one.words(level), *(figure(e, "chance") for e in row)] for level, row in found.items()],
+        [[0, *(estimate.value for estimate in row)] for row in found.values()],
+    )
+
+
+def comebacks(one: Descent) -> TableExhibit:
+    plan, wins = one.starts.on, one.wins()
+    own, rival = plan.game.tracks
+    mine, theirs = (sorted(set(levels)) for levels in zip(*wins, strict=True))
+    return TableExhibit(
+        f"Comeback map: {plan.metrics[str(plan.game.wins)].label}",
+        f"Down the side is {own.label} at the start, and across the top is {rival.label}.",
+        [own.label, *map(rival.words, theirs)],
+        [[own.words(a), *(figure(wins[a, b], "chance") for b in theirs)] for a in mine],
+        [[0, *(wins[a, b].value for b in theirs)] for a in mine],
+    )
+
+
+def side_by_side(descents: list[Descent]) -> list[TableExhibit]:
+    columns = ["Scenario", "Breaks without", "Breaks with", "Added", "Length", "No return"]
+    caption = (
+        "The chance of breaking without Stress's own penalties and with them, the points that they "
+        "add, how they change the length, and the level from which breaking is at least "
+        f"{share(descents[0].threshold)} likely. The rows are no ranking."
+    )
+    premises = [
+        [one.starts.name, one.premise, one.starts.on.game.tracks[0].label, one.breaks.label]
+        for one in descents
+    ]
+    return [
+        TableExhibit("The spirals side by side", caption, columns, list(map(_summary, descents))),
+        TableExhibit(
+            "What each assumes",
+            "Every other setting is as its scenario has it.",
+            ["Scenario", "A trial is", "The Stress level is", "Breaking is"],
+            premises,
+        ),
+    ]
+
+
+def _summary(one: Descent) -> list[str]:
+    point = one.no_return
+    no_return = "never" if point is None else one.words(point)
+    measured = [_NOT_MEASURED] * 4
+    if one.effect:
+        (off, on), (_, length) = map(one.switched, list(one.metrics)[:2])
+        unit = plural(one.starts.on.game.round_name)
+        measured = [figure(off, "chance"), figure(on.own, "chance"), shift(on.difference, "chance")]
+        measured.append(f"{shift(length.difference, 'mean')} {unit}")
+    return [one.starts.name, *measured, no_return if one.curve else _NOT_MEASURED]

@@ -1,0 +1,211 @@
+"""The settings that meet some targets, in the fewest steps from the present ones."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from stresslab.engine.scenario import Scenario
+from stresslab.studies.contrasts import given
+from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
+from stresslab.studies.outcomes import method_of
+from stresslab.studies.search import WINNERS, Search
+from stresslab.studies.space import USUAL_CANDIDATES, Point, check_tune
+from stresslab.studies.study import Study
+from stresslab.studies.targets import judge, target_words
+from stresslab.studies.validation import Keywords, check_metrics, check_options, warn_of
+from stresslab.studies.wording import capital, counted, figure, listed, stated
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NAMED_RANGES = 4
+
+
+def tune(
+    scenario: Scenario,
+    targets: Mapping[str, Any],
+    settings: str | Iterable[str] | Mapping[str, Any] | None = None,
+    *,
+    reach: int | None = None,
+    candidates: int = USUAL_CANDIDATES,
+    **keywords: Unpack[Keywords],
+) -> "Tuning":
+    """Find the smallest change to `settings` that puts each metric of `targets` in its range.
+
+    `settings` are paths, which move up to `reach` steps each way, or else values for each path.
+    Up to `candidates` combinations are tried in order, nearest first. Past that, an optimizer
+    tries about as many again.
+    """
+    options = check_options(**keywords)
+    space, ranges, most = check_tune(
+        scenario, targets, settings, reach=reach, candidates=candidates
+    )
+    cautions = warn_of(scenario.cautions())
+    search = Search(space, ranges, options)
+    search.run(most)
+    tuning = Tuning(search)
+    budget = None if candidates == USUAL_CANDIDATES else candidates
+    tuning.cautions = cautions
+    tuning.arguments = given(targets=targets, settings=settings, reach=reach, candidates=budget)
+    return tuning
+
+
+class Tuning(Study):
+    kind = "tune"
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._space = search, search.space
+        space, options, winners = search.space, search.options, search.winners()
+        method = method_of([outcome.method for outcome in search.latest.values()])
+        super().__init__(space.base.scenario, method, options.trials, options.seed)
+        self.targets, self.metrics = search.targets, check_metrics(space.base, search.targets)
+        self.varied = [dial.path for dial in space.dials]
+        self.steps = space.steps(winners[0]) if winners else None
+        self.changes = space.changes(winners[0]) if winners else None
+        self.best = None if self.changes is None else self.scenario.change(self.changes)
+        """The tuned scenario, if there is one."""
+        needed = [n for n in space.shell_sizes if self.steps is None or n < self.steps]
+        self.exhaustive = max(needed, default=-1) <= search.listed_to
+        """Whether every combination with fewer steps was tried; without an answer, every one."""
+        tied = [point for point in winners if space.steps(point) == self.steps]
+        self._shown = (tied or sorted(search.confirmed, key=search.miss))[:WINNERS]
+        self._open = [p for p in search.open if self.steps is None or space.steps(p) < self.steps]
+        outcome = search.latest[self._shown[0]]
+        self.verdicts = [
+            judge(metric, outcome.estimate(name), *self.targets[name])
+            for name, metric in self.metrics.items()
+        ]
+        """Each target under the best settings, or else the nearest."""
+
+    @property
+    def status(self) -> Literal["met", "undecided", "impossible", "not found"]:
+        if self.best is not None:
+            return "met"
+        if self._open:
+            return "undecided"
+        return "impossible" if self.exhaustive else "not found"
+
+    @property
+    def _points(self) -> list[Point]:
+        return list(dict.fromkeys([*self._shown, self._space.present]))
+
+    def _frame(self, points: Iterable[Point]) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = []
+        for rank, point in enumerate(points, 1):
+            outcome, chosen = self._search.latest[point], self._space.chosen(point)
+            row = {"candidate": rank, "steps": self._space.steps(point)}
+            row |= {path: one.value for path, one in zip(self.varied, chosen, strict=True)}
+            ending = {"status": self._search.status(point), "method": outcome.method}
+            rows += [
+                row | {"metric": name} | outcome.estimate(name)._asdict() | ending
+                | {"trials": outcome.trials}
+                for name in self.metrics
+            ]  # fmt: skip
+        return pd.DataFrame(rows)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """The best few combinations, or else the nearest, and then the present settings."""
+        return self._frame(self._points)
+
+    @cached_property
+    def tried(self) -> "pd.DataFrame":
+        """Every combination that was played, with the trials that it got before it was dropped."""
+        return self._frame(self._search.latest)
+
+    @cached_property
+    def findings(self) -> list[str]:
+        first, aims = self._shown[0], "the targets" if len(self.targets) > 1 else "the target"
+        changes, outcome = listed(self._space.words(first)), self._search.latest[first]
+        values = listed(
+            f"{m.label} is {stated(outcome.estimate(name), m.kind)}"
+            for name, m in self.metrics.items()
+        )
+        if self.steps == 0:
+            return [f"The present settings already meet {aims}: {values}."]
+        if self.steps:
+            found = [
+                f"To meet {aims}, move {changes} ({counted(self.steps, 'step')}). Then {values}."
+            ]
+            return found + self._assurance()
+        total, tried = counted(self._space.size, "combination"), len(self._search.latest)
+        opening = {
+            "impossible": f"Meeting {aims} is impossible with these settings: none of {total} does.",
+            "undecided": f"Nothing is known to meet {aims}, but {self._doubt()}.",
+            "not found": f"Nothing was found that meets {aims}.",
+        }[self.status]
+        nearest = (
+            f"The nearest is {f'to move {changes}' if changes else 'to move nothing'}: {values}."
+        )
+        partial = (
+            f"The search was not exhaustive: it tried {tried:,} of {total}, so one may still exist."
+        )
+        return [opening, nearest, *[partial] * (not self.exhaustive), self._ranges()]
+
+    def _assurance(self) -> list[str]:
+        search, found = self._search, []
+        if not self.exhaustive:
+            found.append(
+                f"The search was exhaustive only up to {counted(search.listed_to, 'step')}, and an "
+                "optimizer went on from there, so a smaller change may exist."
+            )
+        if self._open:
+            found.append(f"A smaller change may do: {self._doubt()}.")
+        found = found or ["Every smaller change of these settings was tried, and none is enough."]
+        if others := len(self._shown) - 1:
+            found.append(f"The table has {counted(others, 'other way')} to do it in as many steps.")
+        if search.latest[self._shown[0]].method == "sample":
+            found.append(
+                f"The figures are from a second run on fresh dice (seed {search.fresh_seed})."
+            )
+        return found
+
+    def _doubt(self) -> str:
+        verb = "is" if len(self._open) == 1 else "are"
+        return (
+            f"{counted(len(self._open), 'combination')} {verb} too close to call with these trials"
+        )
+
+    def _ranges(self) -> str:
+        ranges = [
+            f"{dial.label} from {positions[0].words} to {positions[-1].words}"
+            if any(position.direction for position in positions)
+            else f"{counted(len(positions), 'value')} of {dial.label}"
+            for dial, positions in zip(self._space.dials, self._space.positions, strict=True)
+        ]
+        more = len(ranges) - _NAMED_RANGES
+        ranges[_NAMED_RANGES:] = [counted(more, "more setting")] * (more > 0)
+        return f"The search covered {listed(ranges)}."
+
+    def plot(self, ax: Any = None) -> Any:
+        """Every combination that was tried, against the first two targets."""
+        from stresslab.plots.tuning import plot_tuning
+
+        marks = {"Present": self._space.present, "Best" if self.best else "Nearest": self._shown[0]}
+        marked = {label: self._frame([point]) for label, point in marks.items()}
+        return plot_tuning(self.tried, marked, list(self.metrics.values())[:2], self.targets, ax)
+
+    def exhibits(self) -> list[Exhibit]:
+        rows = [
+            [
+                capital("; ".join(self._space.words(point)) or "none (as at present)"),
+                str(self._space.steps(point)),
+                *(figure(outcome.estimate(name), m.kind) for name, m in self.metrics.items()),
+                self._search.status(point),
+            ]
+            for point in self._points
+            for outcome in [self._search.latest[point]]
+        ]
+        aims = listed(
+            f"{m.label} {target_words(*self.targets[name], m.kind)}"
+            for name, m in self.metrics.items()
+        )
+        title = "Settings that meet the targets" if self.best else "The nearest settings"
+        columns = ["Changes", "Steps", *(m.label for m in self.metrics.values()), "Targets"]
+        caption = "Each dot is one combination of settings. The shaded area is the target."
+        return [
+            TableExhibit(title, f"Aiming at {aims}.", columns, rows),
+            FigureExhibit("What was tried", caption, self.plot),
+        ]
