@@ -74,7 +74,10 @@ def _walk(settings: Settings, prefix: str, owner: str) -> Iterator[SettingInfo]:
 
 
 def _noted(field: FieldInfo, name: str) -> Any:
-    return next((getattr(m, name) for m in field.metadata if hasattr(m, name)), None)
+    """A bound of the setting itself, or else of the numbers in it."""
+    inner = [FieldInfo.from_annotation(hint) for hint in get_args(field.annotation)]
+    notes = [note for each in (field, *inner) for note in each.metadata]
+    return next((getattr(note, name) for note in notes if hasattr(note, name)), None)
 
 
 def _choices(annotation: Any) -> tuple[str, ...]:

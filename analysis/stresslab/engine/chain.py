@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stresslab.engine.kernels import hooks
 from stresslab.engine.kernels.dice import MAX_TAPE, new_branches
@@ -60,6 +61,12 @@ class Chain:
         count, width = listing.index.count, listing.width
         return self.plan.as_columns(listing.values[: count * width].reshape(count, width))
 
+    @cached_property
+    def rises(self) -> NDArray[np.bool_]:
+        """By column: whether any edge adds to it, and not only the game's `score`."""
+        taken = np.bincount(self.gain, minlength=len(self.gains)) > 0
+        return np.asarray(self.gains[taken].any(axis=0))
+
     def branch_of(self, tables: Tables, node: int, own_edge: int, share: float) -> list[int]:
         """The tape of the branch that lies `share` of the way through one edge of a node."""
         with self._lock:
@@ -81,6 +88,7 @@ class Chain:
             except Fault:
                 self._explain(tables)
             if status == DONE:
+                _make_room(work, max_edges)  # for `branch_of`
                 return None
             if status not in (FULL, PAUSED, RUNAWAY):
                 self._explain(tables)

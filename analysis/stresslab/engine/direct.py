@@ -73,12 +73,12 @@ class _Run:
 
     def blocks(self, first: int, count: int) -> Iterator[Halves]:
         work, end = self.work, first + count
+        largest = len(work.rows) // work.columns
         with tables_for(self.direct.plan.rules) as tables:
             while first < end:
                 # A block that stops for a missing row is played again, so start small after one.
-                for work.first, work.count in blocks(
-                    first, end - first, len(work.rows) // work.columns
-                ):
+                for block in blocks(first, end - first, largest):
+                    work.first, work.count = block
                     restarted = self._play(tables)
                     first += work.count
                     yield work.rows[: work.count * work.columns].reshape(work.count, -1)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from stresslab.engine.game import Game, Phase
+from stresslab.engine.game import Game
 from stresslab.engine.house_rules import Rule
 from stresslab.engine.kernels import hooks
 from stresslab.engine.kernels.dice import begin_phase
@@ -47,16 +47,12 @@ def hooks_of(game: Game) -> dict[Rule, Rule]:
     return filled
 
 
-def phases_of(game: Game) -> list[Phase]:
-    return [phase if isinstance(phase, Phase) else Phase(phase) for phase in game.phases]
-
-
 def _step(game: Game) -> Rule:
     over = "over(game, state)" if game.over else "False"
     opening = "opening(game, state, dice)" if game.opening else "pass"
     source = _OPENING.format(opening=opening, over=over)
     rules = {"over": game.over, "opening": game.opening}
-    for n, phase in enumerate(phases_of(game), 1):
+    for n, phase in enumerate(game.round, 1):
         test = f"{'while' if phase.repeats else 'if'} condition_{n}(game, state)"
         source += _PHASE.format(n=n, over=over, test=test if phase.condition else "if True")
         rules |= {f"rule_{n}": phase.rule, f"condition_{n}": phase.condition}

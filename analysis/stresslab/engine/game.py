@@ -1,5 +1,6 @@
 """A game: its settings, its state, the phases of a round, and what breaking means in it."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -104,10 +105,20 @@ class Game:
                 f"{self.name} never ends. Give it over= (a condition that ends a trial) "
                 "or length= (the setting that is its number of rounds)."
             )
+        phases = self.round
+        for rule in [self.opening, *(phase.rule for phase in phases)]:
+            _check_arguments(rule, "game", "state", "dice")
+        levels = [track.level for track in self.tracks if not isinstance(track.level, str)]
+        for rule in [self.over, self.score, *levels, *(phase.condition for phase in phases)]:
+            _check_arguments(rule, "game", "state")
         self.title = self.title or self.name.replace("_", " ").capitalize()
         if vars(self.settings).get("game", self).name != self.name:  # another game has this class
             self.settings = type(self.settings.__name__, (self.settings,), {"__module__": __name__})
         self.settings.game = GAMES[self.name] = self
+
+    @property
+    def round(self) -> list[Phase]:
+        return [phase if isinstance(phase, Phase) else Phase(phase) for phase in self.phases]
 
     @property
     def tracks(self) -> list[Track]:
@@ -121,11 +132,20 @@ class Game:
         """The state before the first round."""
         if not isinstance(self.state, type):
             return self.state(scenario)
-        fields = self.state.__dataclass_fields__
-        return self.state(
+        kind: type[State] = self.state
+        fields = kind.__dataclass_fields__
+        return kind(
             **{
                 name: value
                 for name, value in scenario
                 if name in fields and "tally" not in fields[name].metadata
             }
         )
+
+
+def _check_arguments(rule: Rule | None, *names: str) -> None:
+    if rule is None:
+        return
+    if not inspect.isfunction(rule) or len(inspect.signature(rule).parameters) != len(names):
+        name = getattr(rule, "__name__", repr(rule))
+        raise RuleError(f"{name} must be a function of ({', '.join(names)})")

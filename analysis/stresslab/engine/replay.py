@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from stresslab.dice import Amount, Weights
 from stresslab.engine.dice import Dice
@@ -72,8 +72,7 @@ class StreamDice(Dice):
         example: Any = roll(*arguments, StreamDice(None))  # shows what kind of thing it returns
         parts = example if isinstance(example, tuple) else (example,)
         values = list(map(_like, parts, self._outcome(row, len(parts))))
-        made = getattr(example, "_make", tuple)(values) if parts is example else values[0]
-        return made  # type: ignore[no-any-return]
+        return cast(T, getattr(example, "_make", tuple)(values) if parts is example else values[0])
 
 
 class TapeDice(StreamDice):

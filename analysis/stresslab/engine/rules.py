@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
-from stresslab.engine.flow import FLOW_FILE, hooks_of, phase_at, phases_of
+from stresslab.engine.flow import FLOW_FILE, hooks_of, phase_at
 from stresslab.engine.game import Game
 from stresslab.engine.house_rules import HouseRule, Rule
 from stresslab.engine.kernels.machine import ENDLESS, MAX_REPEATS
@@ -64,7 +64,7 @@ class Rules:
         return located(cause, code.co_filename, code.co_firstlineno + line, code.co_name)
 
     def endless_phase(self, index: int | None = None) -> RuleError:
-        phases = phases_of(self.game)
+        phases = self.game.round
         repeating = [p for at, p in enumerate(phases) if p.repeats and index in (at, None)]
         code = latest(repeating[0].rule).__code__
         names = " or ".join(phase.rule.__name__ for phase in repeating)
@@ -75,9 +75,7 @@ class Rules:
 def located(cause: str, file: str, line: int, function: str) -> RuleError:
     """An error that shows the designer's own line."""
     if file == FLOW_FILE:
-        return RuleError(
-            f"{cause}\nRules take (game, state, dice); conditions and levels take (game, state)."
-        )
+        return RuleError(cause)
     text = linecache.getline(file, line).strip()
     return RuleError(
         f"{cause}\n  in {function}, {file}, line {line}" + f"\n    {text}" * bool(text)

@@ -6,7 +6,6 @@ from typing import Any, Literal
 from stresslab.engine.chain import Chain, ChainTooLarge
 from stresslab.engine.counts import Counts
 from stresslab.engine.direct import Direct
-from stresslab.engine.flow import phases_of
 from stresslab.engine.kernels.machine import Halves
 from stresslab.engine.kernels.walk import MAX_EDGES, SATURATED
 from stresslab.engine.plan import Plan
@@ -79,7 +78,7 @@ def _tallies_fit(sampler: Sampler, chain: Chain) -> bool:
 
     A phase that repeats has no most, so then a pilot must also stay far below the limit.
     """
-    phases = phases_of(chain.plan.game)
+    phases = chain.plan.game.round
     most = int(chain.gains.max(initial=0)) * (chain.plan.limit * len(phases) + 2)
     repeats = any(phase.repeats for phase in phases)
     return most < SATURATED and not (repeats and sampler.rows(0, 0, 256).max() > SATURATED // 32)

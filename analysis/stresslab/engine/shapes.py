@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
@@ -101,8 +101,7 @@ AMOUNT = Record("Amount", (("top", Scalar("int")),))
 WEIGHTS = Record("Weights", ())
 
 
-@cache
-def shape_of_class(cls: type) -> Record:
+def _shape_of_class(cls: type) -> Record:
     """Fields that rules cannot read, such as dicts, are left out of a constant."""
     if issubclass(cls, State):
         return Record(cls.__name__, tuple(_state_fields(cls)), "state")
@@ -112,6 +111,9 @@ def shape_of_class(cls: type) -> Record:
         hints = get_type_hints(cls)
     shapes = {name: _constant(hint) for name, hint in hints.items()}
     return Record(cls.__name__, tuple((name, shape) for name, shape in shapes.items() if shape))
+
+
+shape_of_class: Callable[[type], Record] = cache(_shape_of_class)
 
 
 def shape_of_value(value: object) -> Shape:

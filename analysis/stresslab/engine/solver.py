@@ -33,10 +33,7 @@ class Solution:
     def __init__(self, chain: Chain) -> None:
         self.chain, self.plan = chain, chain.plan
         self._gains = gains = chain.gains
-        taken = np.bincount(chain.gain, minlength=len(gains)) > 0
-        self._rises = gains[taken].any(
-            axis=0
-        )  # the columns that edges add to, and not only `score`
+        self._rises = chain.rises
         chances = {m.column for m in self.plan.metrics.values() if m.kind == "chance"}
         self._watched = [column for column in sorted(chances) if self._rises[column]]
         self._lane = {column: lane for lane, column in enumerate(self._watched, 1)}
@@ -143,7 +140,8 @@ class Solution:
             rows[:, ROUNDS], rows[:, UNRESOLVED] = work.round - 1, cut
             parts.append((rows, endings[cut, gain, lane], counts[lane]))
             endings[:] = 0
-        return tuple(map(np.concatenate, zip(*parts, strict=True)))
+        every_row, chances, lanes = map(np.concatenate, zip(*parts, strict=True))
+        return every_row, chances, lanes
 
     def _new_work(self, moves: NDArray[Any], start: NDArray[Any]) -> Propagate:
         chain, plan, lanes = self.chain, self.plan, moves.shape[1]

@@ -46,8 +46,7 @@ class Walker:
         self._edge = edge = facts[node, FIRST_EDGE] + own
         edge[facts[node, EDGES] == 0] = 0
 
-        rises = gains[np.bincount(chain.gain, minlength=len(gains)) > 0].any(axis=0)
-        breaks = self.plan.breaks.column
+        rises, breaks = chain.rises, self.plan.breaks.column
         self._tallied = sorted(np.flatnonzero(rises).tolist(), key=lambda column: column != breaks)
         phase = facts[:, PHASE]
         words = self._first[:-1] << walk.FIRST_AT | sizes << walk.EDGES_AT

@@ -71,7 +71,8 @@ def play(work: Play) -> int:
     game, state, dice = as_game(work.game), as_state(work.state), work.dice
     cells, timeline, breaking = work.cells, work.timeline, work.breaking
     first_breaking, watched, limit = breaking[0], work.watched, work.limit
-    for work.done in range(work.count):
+    for trial in range(work.count):
+        work.done = trial
         copy_cells(cells, work.start, work.changing)
         key = trial_key(work.seed_key, work.first + work.done)
         rounds, unbroken, phase = 0, 0, OPENING

@@ -17,7 +17,6 @@ from numba.extending import (
     lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
-    overload,
 )
 
 from stresslab.engine.kernels.machine import FAULT
@@ -248,14 +247,3 @@ def _lower_comparison(test: Any, sign: str, kind: type) -> None:
 for _kind in WordType, RecordType:
     for _test, _sign in (operator.eq, "=="), (operator.is_, "=="), (operator.ne, "!="):
         _lower_comparison(_test, _sign, _kind)
-
-
-@overload(operator.contains)
-def _contains(series, wanted):  # type: ignore[no-untyped-def]  # Numba matches the signatures
-    def contains(series, wanted):  # type: ignore[no-untyped-def]
-        found = False
-        for item in series:
-            found |= item == wanted
-        return found
-
-    return contains if isinstance(series, SeriesType) else None

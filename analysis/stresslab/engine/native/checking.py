@@ -130,6 +130,7 @@ def reword(error: Exception) -> str:
         r"(?:RollError: |^|\n)([^\n:]* is tabulated, .*|dice\.\w+ takes .*)", text
     ):
         return found[1].strip()
+    text = re.sub(r"setattr: \((\w+#\w+)\)\.(\w+)", r"attribute '\2' of \1", text)
     if found := re.search(r"attribute '(\w+)' of (?:type )?(\w+)#(\w+)", text):
         record = next(s for s in SHAPES.values() if f"{s.code % 2**48:x}" == found[3])
         assert isinstance(record, Record)

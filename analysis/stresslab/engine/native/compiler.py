@@ -4,6 +4,7 @@ Numba types and lowers each function. Left to itself it would also optimize each
 machine code for it; here that is done once, for the whole kernel.
 """
 
+import re
 import warnings
 from collections.abc import Mapping
 from functools import cache
@@ -16,6 +17,7 @@ from numba import types
 from numba.core import cgutils, codegen, errors, typed_passes, untyped_passes
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.ir import Loc
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
 
@@ -23,7 +25,7 @@ from stresslab.engine.house_rules import Rule
 from stresslab.engine.kernels import dice, hooks
 from stresslab.engine.kernels.machine import FAULT
 from stresslab.engine.linking import Linker
-from stresslab.engine.native import rolls
+from stresslab.engine.native import everyday, rolls  # noqa: F401  (importing registers it)
 from stresslab.engine.native.cache import SYMBOL
 from stresslab.engine.native.checking import CheckRule, fits, reword
 from stresslab.engine.native.lowering import LowerRule
@@ -70,7 +72,11 @@ class Pipeline(CompilerBase):
         except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
             if not hasattr(function, "rule_index"):
                 raise
-            raise error_at(reword(error), self.state, getattr(error, "loc", None)) from None
+            said = re.search(
+                r"line (\d+)|\((\d+)\)$", str(error).strip()
+            )  # bytecode errors have no loc
+            loc = getattr(error, "loc", None) or (said and Loc("", int(said[1] or said[2])))
+            raise error_at(reword(error), self.state, loc) from None
 
 
 class Function(CPUDispatcher):
@@ -83,9 +89,9 @@ class Function(CPUDispatcher):
         """Compile once for all whole numbers, not once for each literal."""
         args = [types.unliteral(kind) for kind in args]
         kws = {name: types.unliteral(kind) for name, kind in kws.items()}
-        if METHODS.get(self.__name__) is self:
-            if wrong := fits(self.__name__, [*args[1:], *kws.values()]):
-                raise errors.TypingError(wrong)
+        is_dice_method = METHODS.get(self.__name__) is self
+        if is_dice_method and (wrong := fits(self.__name__, [*args[1:], *kws.values()])):
+            raise errors.TypingError(wrong)
         return super().get_call_template(args, kws)
 
     def add_overload(self, result: Any) -> None:
