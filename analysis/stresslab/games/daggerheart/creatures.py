@@ -143,7 +143,7 @@ class AdversarySettings(CreatureSettings):
 
     count: int = setting(1, "How many such adversaries there are", 1, MAX_ADVERSARIES)
     hit_points: int = setting(5, "Hit Point slots", 1, MAX_SLOTS, label="Hit Points")
-    stress_slots: int = setting(3, "Stress slots", 1, MAX_SLOTS)
+    stress_slots: int = setting(3, "Stress slots; with all marked it is Vulnerable", 1, MAX_SLOTS)
     thresholds: Thresholds = setting((7, 12), "Major and Severe damage thresholds, if it has them")
     attack: int = setting(1, "Added to its d20", -100, 100, label="Attack modifier")
     damage: Amount = setting("1d8+2", "Damage of its attack")
