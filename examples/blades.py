@@ -24,7 +24,7 @@ class Scoundrel(sl.State):
 
 @sl.tabulated
 def resistance_cost(rating, dice):
-    """Six less the highest die. Two sixes clear a Stress. With no dice, roll two and keep the lower."""
+    """Six less the highest die. Two sixes clear a Stress. With no dice: the lower of two."""
     if rating == 0:
         return 6 - dice.roll("2d6kl1")
     highest = sixes = 0

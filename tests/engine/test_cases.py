@@ -1,12 +1,12 @@
 """The cases, whose right answers come from a solver written apart from this one."""
 
 import pytest
-from support import EXPECTED, case, disagreements
 
 import stresslab as sl
 from stresslab.engine.plan import Plan
 from stresslab.engine.sampler import Sampler, best_sampler
 from stresslab.engine.solver import solve
+from support import EXPECTED, case, disagreements
 
 SOLVED = [name for name in EXPECTED if "sampled" not in EXPECTED[name]]
 

@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from support import EVERY_SCENARIO, disagreements, scenarios_of
 
 import stresslab as sl
 from stresslab.engine.catalogue import catalogue
@@ -17,6 +16,7 @@ from stresslab.engine.plan import Plan
 from stresslab.engine.sampler import Sampler
 from stresslab.engine.solver import Solution
 from stresslab.games import SHIPPED, find_game
+from support import EVERY_SCENARIO, disagreements, scenarios_of
 
 every_scenario = pytest.mark.parametrize("name", EVERY_SCENARIO)
 every_game = pytest.mark.parametrize("game", SHIPPED)

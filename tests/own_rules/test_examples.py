@@ -5,10 +5,10 @@ import runpy
 
 import pandas as pd
 import pytest
-from own_rules import plain_loops
-from support import ROOT
 
 import stresslab as sl
+from own_rules import plain_loops
+from support import ROOT
 
 BLADES = runpy.run_path(str(ROOT / "examples" / "blades.py"))
 CREW = runpy.run_path(str(ROOT / "examples" / "crew_panic.py"))

@@ -1,9 +1,9 @@
 """A mistake in a rule is told in the designer's terms, with the line. `# here` marks that line."""
 
 import pytest
-from own_rules.cells import notebook
 
 import stresslab as sl
+from own_rules.cells import notebook
 from stresslab.engine.plan import Plan
 from stresslab.engine.sampler import Sampler
 

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from own_rules.cells import GAME, PREAMBLE, notebook, run_cell
 
 import stresslab as sl
+from own_rules.cells import GAME, PREAMBLE, notebook, run_cell
 from stresslab.engine.native import cache
 from stresslab.engine.plan import Plan
 from stresslab.engine.sampler import Sampler

@@ -28,7 +28,7 @@ _PART = re.compile(
 class Amount(Notation):
     """Dice and numbers added together. A total below 0 counts as 0."""
 
-    def __init__(self, text: "str | int | Amount") -> None:
+    def __init__(self, text: "str | float | Amount") -> None:
         if isinstance(text, float) and text.is_integer():
             text = int(text)
         self.terms, self.modifier = _read(str(text))

@@ -1,4 +1,4 @@
-"""Play rules in Python on the draws that a kernel made: to tell a trial, or to explain a failure."""
+"""Play rules in Python on a kernel's draws: to tell a trial, or to explain a failure."""
 
 import traceback
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Sampling a plan, by either of two paths. A trial's numbers depend on seed, trial and path alone."""
+"""Sampling, by either of two paths. A trial's numbers depend on seed, trial and path alone."""
 
 import contextlib
 from typing import Any, Literal

@@ -168,7 +168,7 @@ def _link(entry: Rule, rules: Rules | None, shapes: Mapping[str, Any]) -> Any:
 
 
 def _entry_module(context: Any, result: Any) -> Any:
-    """A C function of one address. It returns the kernel's result, or the status that stopped it."""
+    """A C function of one address. It returns the kernel's result, or what stopped it."""
     module = context.create_module("entry")
     function = ir.Function(module, ir.FunctionType(I64, [I64]), SYMBOL)
     builder = ir.IRBuilder(function.append_basic_block())

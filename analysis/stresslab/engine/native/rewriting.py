@@ -69,7 +69,7 @@ def _method(callee: Any) -> str | None:
 
 
 def _drop_unused(function: Any, names: set[str], keep: Any) -> None:
-    """Remove the temporaries in `names` that nothing uses, and in turn those that only they used."""
+    """Remove the temporaries in `names` that nothing uses, and then those that only they used."""
     while True:
         uses = Counter(
             var.name
