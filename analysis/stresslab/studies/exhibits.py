@@ -1,0 +1,85 @@
+"""What a study has to show, already in words, for a report, a terminal or a notebook."""
+
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+_WIDTH = 100
+
+
+@dataclass(frozen=True, repr=False)
+class TableExhibit:
+    title: str
+    caption: str
+    columns: list[str]
+    rows: list[list[str]]
+    shades: list[list[float]] | None = None
+    """For each cell of `rows`, the heading in the first column too: 0 is white and 1 darkest."""
+
+    def __repr__(self) -> str:
+        lines = [self.columns, *self.rows]
+        first, *widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        body = [
+            "  ".join([line[0].ljust(first), *map(str.rjust, line[1:], widths)]).rstrip()
+            for line in lines
+        ]
+        return "\n".join([self.title, *body, *textwrap.wrap(self.caption, _WIDTH)])
+
+    def _repr_html_(self) -> str:
+        shades = self.shades or [[0.0] * len(self.columns)] * len(self.rows)
+        head = "".join(f"<th>{escape(column)}</th>" for column in self.columns)
+        body = "".join(
+            f"<tr>{''.join(map(_html_cell, row, shade))}</tr>"
+            for row, shade in zip(self.rows, shades, strict=True)
+        )
+        table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        return _html(self.title, table, self.caption)
+
+
+@dataclass(frozen=True)
+class FigureExhibit:
+    title: str
+    caption: str
+    draw: Callable[[Any], object]
+    """Draws on the matplotlib Axes that it is given."""
+    size: tuple[float, float] = (6.4, 3.4)  # inches
+
+
+@dataclass(frozen=True, repr=False)
+class StoryExhibit:
+    title: str
+    caption: str
+    rounds: list[tuple[str, list[str]]]
+
+    def __repr__(self) -> str:
+        lines = [self.title]
+        for heading, told in self.rounds:
+            lines += [heading, *(f"  {line}" for line in told)]
+        return "\n".join([*lines, *textwrap.wrap(self.caption, _WIDTH)])
+
+    def _repr_html_(self) -> str:
+        body = "".join(
+            f"<dt>{escape(heading)}</dt><dd>{'<br>'.join(map(escape, told))}</dd>"
+            for heading, told in self.rounds
+        )
+        return _html(self.title, f"<dl>{body}</dl>", self.caption)
+
+
+Exhibit = TableExhibit | FigureExhibit | StoryExhibit
+
+
+def as_text(html: str) -> str:
+    """Keeps a notebook from setting what lies between two dollar signs as mathematics."""
+    plain = html.replace("$", "<span>$</span>")
+    return f'<div class="tex2jax_ignore mathjax_ignore">{plain}</div>'
+
+
+def _html(title: str, body: str, caption: str) -> str:
+    return as_text(f"<p><b>{escape(title)}</b></p>{body}<p><small>{escape(caption)}</small></p>")
+
+
+def _html_cell(text: str, shade: float) -> str:
+    style = f' style="background: rgba(0, 114, 178, {shade / 2:.2f})"' if shade else ""
+    return f"<td{style}>{escape(text)}</td>"
