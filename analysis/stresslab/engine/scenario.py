@@ -93,7 +93,10 @@ class Scenario(Settings):
 def is_among(path: str, patterns: Sequence[str]) -> bool:
     """Whether a pattern names this setting, a table that holds it, or an entry inside it."""
     steps = path.split(".")
-    return any(all(map(fnmatchcase, steps, pattern.split("."))) for pattern in patterns)
+    return any(
+        all(map(fnmatchcase, steps, wanted)) and (len(wanted) <= len(steps) or steps[-1] in wanted)
+        for wanted in (pattern.split(".") for pattern in patterns)
+    )
 
 
 class OpenEnded(Scenario):

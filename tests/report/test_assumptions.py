@@ -1,0 +1,83 @@
+import importlib
+
+import numpy as np
+import pytest
+
+import stresslab as sl
+from stresslab.engine.catalogue import catalogue
+from stresslab.engine.plan import Plan
+from stresslab.engine.sampler import Sampler
+from stresslab.engine.scenario import is_among
+from stresslab.games import SHIPPED
+from stresslab.report.assumptions import Setup
+from stresslab.studies.dials import find_dials
+
+
+def by_label(assumptions):
+    return {one.label: one for one in assumptions}
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_a_game_at_its_defaults_has_no_changes(game):
+    assert Setup.of(sl.scenario(game)).changed == []
+
+
+def test_a_changed_published_rule_is_listed_with_its_default_and_not_as_in_force():
+    setup = Setup.of(sl.scenario("cortex_drama", decisive_margin=7))
+    (margin,) = setup.changed
+    assert (margin.value, margin.default, margin.source) == ("7", "5", "text")
+    assert margin.label not in by_label(setup.kept)
+
+
+def test_sides_share_a_line_and_are_named_only_where_they_differ():
+    setup = Setup.of(sl.scenario("cortex_drama", a={"increase": 1}))
+    assert by_label(setup.changed)["Increase triggers"].value == "A: 1\nB: 0"
+    assert by_label(setup.kept)["Pool"].value == "3d8"
+
+
+def test_the_odd_one_out_of_a_large_party_is_named():
+    party = [{"name": "Zoë: the_bold", "evasion": 14}, {}, {}, {}]
+    (evasion,) = Setup.of(sl.scenario("daggerheart", party=party)).changed
+    assert (evasion.label, evasion.default) == ("Party: Evasion", "11")
+    assert evasion.value == "Zoë: the_bold: 14\nthe others: 11"
+
+
+def test_a_swept_setting_is_not_given_its_base_value():
+    setup = Setup.of(sl.scenario("daggerheart"), ["party.*.stress_slots"])
+    assert [(one.label, one.value) for one in setup.changed] == [("Party: Stress slots", "varied")]
+
+
+def test_a_layer_that_is_off_is_named_without_its_details():
+    off = Setup.of(sl.scenario("grit"))
+    assert "Facility relief" in off.off
+    assert "Facility cost" not in [*by_label(off.kept), *off.off]
+    on = Setup.of(sl.scenario("grit", facility_relief=1))
+    swept = Setup.of(sl.scenario("grit"), ["facility_relief"])
+    assert "Facility cost" in by_label(on.kept).keys() & by_label(swept.kept).keys()
+
+
+def test_a_zero_that_does_not_mean_off_keeps_its_meaning():
+    assert by_label(Setup.of(sl.scenario("freedom_fantasies")).kept)["Rest healing"].value == "0"
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_needs_name_real_settings(game):
+    scenario = sl.scenario(game)
+    patterns = " ".join([*scenario.needs, *scenario.needs.values()]).split()
+    paths = list(catalogue(scenario))
+    assert [one for one in patterns if not any(is_among(path, [one]) for path in paths)] == []
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_moving_an_idle_setting_changes_no_trial(game):
+    def rows(scenario):
+        return Sampler(Plan(scenario), "direct").rows(1, 0, 300)
+
+    layered = importlib.import_module(f"games.scenarios_{game}").SCENARIOS.values()
+    assert sl.scenario(game).idle()
+    for scenario in [sl.scenario(game), *(sl.scenario(game, **one) for one in layered)]:
+        moved = scenario
+        for dial in find_dials(scenario, scenario.idle()):
+            moves = [position.changes for position in dial.positions(1) if position.changes]
+            moved = moved.change(moves[-1] if moves else {})
+        assert np.array_equal(rows(moved), rows(scenario)), scenario
