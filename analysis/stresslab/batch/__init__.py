@@ -1,0 +1,1 @@
+"""Experiment files, rosters, and the runner that resumes."""

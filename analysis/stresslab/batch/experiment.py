@@ -1,0 +1,65 @@
+"""An experiment with nothing left to look up: run.json holds one, and can be run again."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from stresslab import games
+from stresslab.engine import Scenario
+
+Kind = Literal["scenario", "sweep", "compare", "roster", "sensitivity", "spiral", "tune"]
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Setup(_Data):
+    system: str
+    settings: dict[str, Any]
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> Self:
+        return cls(system=scenario.game.name, settings=scenario.model_dump(mode="json"))
+
+    def scenario(self) -> Scenario:
+        return games.scenario(self.system, **self.settings)
+
+
+class Request(_Data):
+    """One study to run."""
+
+    name: str
+    kind: Kind
+    question: str = ""
+    notes: list[str] = []
+    scenarios: list[Setup]  # a spiral may have several
+    method: str
+    trials: int
+    seed: int | None
+    arguments: dict[str, Any] = {}
+    targets: dict[str, tuple[float | None, float | None]] = {}
+    show_exact: bool = False
+
+
+class Experiment(_Data):
+    title: str
+    question: str = ""
+    studies: list[Request]
+
+    def with_options(self, options: dict[str, Any]) -> Self:
+        studies = [study.model_copy(update=options) for study in self.studies]
+        return self.model_copy(update={"studies": studies})
+
+    def seeded(self, seed: int) -> Self:
+        """The same, with this seed in each study that has none."""
+        studies = [
+            s.model_copy(update={"seed": seed}) if s.seed is None else s for s in self.studies
+        ]
+        return self.model_copy(update={"studies": studies})
+
+    @property
+    def seed(self) -> int | None:
+        """The seed, if every study has the same one."""
+        first, *others = {study.seed for study in self.studies}
+        return None if others else first

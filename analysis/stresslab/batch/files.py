@@ -1,0 +1,122 @@
+"""Read an experiment file, with the files that it includes."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stresslab.batch.keys import FileKeys, Options, StudyKeys, Table
+from stresslab.engine.values import plain_name
+from stresslab.errors import StresslabError, TooLargeError
+
+MAX_FILE_BYTES = 2_000_000
+MAX_INCLUDES = 1_000
+_HEADINGS = ("title", "question", "notes")
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put the place in front of any complaint from inside."""
+    try:
+        yield
+    except StresslabError as error:
+        raise StresslabError(f"{place}: {error}" if place else str(error)) from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise StresslabError(f"cannot be read: {cause}. Check the name and the folder.") from None
+    if len(content) > limit:
+        raise TooLargeError(f"is past the limit of {limit // 1_000_000} MB for such a file.")
+    return content
+
+
+@dataclass
+class Layers:
+    """Keys laid over their defaults. Scenario tables stay apart until the game is known."""
+
+    keys: Table = field(default_factory=dict)
+    scenarios: list[Table] = field(default_factory=list)
+
+    def under(self, top: "Layers") -> "Layers":
+        """Only the options pass from one game to another."""
+        games = {plain_name(one.keys["system"]) for one in (self, top) if "system" in one.keys}
+        if len(games) > 1:
+            options = {k: v for k, v in self.keys.items() if k in Options.model_fields}
+            return Layers(options | top.keys, top.scenarios)
+        return Layers(self.keys | top.keys, self.scenarios + top.scenarios)
+
+    def without(self, *names: str) -> "Layers":
+        return Layers({k: v for k, v in self.keys.items() if k not in names}, self.scenarios)
+
+    def checked(self) -> StudyKeys:
+        return StudyKeys.model_construct(**self.keys)
+
+
+def read_file(path: Path) -> tuple[Layers, list[Layers]]:
+    """The top of the file, and each of its [[study]] entries with the top as its defaults."""
+    keys, seen = _parse(path), [path]
+    top = _layers(keys, (path.resolve(),), path.parent, seen)
+    defaults, studies = top.without(*_HEADINGS, "spiral"), []
+    for number, study in enumerate(keys.study, 1):
+        with within(f"study {number}"):
+            studies.append(defaults.under(_layers(study, (path.resolve(),), path.parent, seen)))
+    if top.scenarios and studies and not any(s.scenarios[:1] == top.scenarios[:1] for s in studies):
+        raise StresslabError("no study uses the [scenario] at the top: each is in another game.")
+    return top, studies
+
+
+def _parse(path: Path) -> FileKeys:
+    content = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        return FileKeys.read(tomllib.loads(content.decode("utf-8-sig")))
+    except StresslabError as error:
+        hint = "\nA game's settings go under [scenario]." * ("Choose from: method" in str(error))
+        raise StresslabError(f"{error}{hint}") from None
+    except UnicodeDecodeError:
+        raise StresslabError("is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise StresslabError(
+            f'is not valid TOML: {error}. Text needs straight quotes (pool = "3d8", "20%"), '
+            "numbers have no commas, true and false are in lower case, and no key comes twice."
+        ) from None
+
+
+def _layers(keys: StudyKeys, parents: tuple[Path, ...], folder: Path, seen: list[Path]) -> Layers:
+    layers = Layers()
+    for name in keys.include:
+        with within(f"include {name}"):
+            path = _beside(folder, name)
+            included = _parse(path)
+            seen.append(path)
+            if path.resolve() in parents:
+                raise StresslabError("files include each other in a circle.")
+            if len(seen) > MAX_INCLUDES or len(parents) > MAX_INCLUDES // 10:
+                raise TooLargeError("too many files are included.")
+            if included.study:
+                raise StresslabError("an included file cannot have [[study]] entries.")
+            inner = _layers(included, (*parents, path.resolve()), path.parent, seen)
+            layers = _same_game(layers, inner.without(*_HEADINGS))
+    own = Layers(keys.given(), [keys.scenario] if keys.scenario else [])
+    if keys.roster:
+        file = str(_beside(folder, keys.roster.file))
+        own.keys["roster"] = keys.roster.model_copy(update={"file": file})
+    return _same_game(layers, own.without("include", "scenario", "study"))
+
+
+def _same_game(included: Layers, top: Layers) -> Layers:
+    both = included.under(top)
+    if len(both.scenarios) < len(included.scenarios) + len(top.scenarios):
+        raise StresslabError(
+            f"settings for {included.keys['system']} are included in {top.keys['system']}."
+        )
+    return both
+
+
+def _beside(folder: Path, name: str) -> Path:
+    return folder / name.replace("\\", "/")  # a file written on Windows works everywhere

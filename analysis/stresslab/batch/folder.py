@@ -1,0 +1,176 @@
+"""A run's folder. Its files are replaced together, and only if they are as a run left them.
+
+New files are written to `.stresslab/draft`, which is renamed to `ready` in one step. From then on
+they are the results, and whoever opens the folder next can finish moving them into place.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from stresslab.batch.store import CellStore
+from stresslab.errors import StresslabError
+
+FORMAT = 1
+RECORD, RESULTS, DISTRIBUTIONS = "run.json", "results.csv", "distributions.csv"
+DOCUMENT, REPORT = "report.json", "report.pdf"
+FILES = (RESULTS, DISTRIBUTIONS, DOCUMENT, REPORT)
+
+
+def read_record(content: bytes) -> dict[str, Any]:
+    try:
+        record: dict[str, Any] = json.loads(content)
+        newer, _ = record["format"] > FORMAT, (record["stresslab"], record["files"].keys())
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise StresslabError(f"{RECORD} is not the record of a stresslab run.") from None
+    if newer:
+        raise StresslabError(
+            f"{RECORD} has format {record['format']}, from stresslab {record['stresslab']}. "
+            "Upgrade stresslab to open it."
+        )
+    return record
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content.replace(b"\r", b"")).hexdigest()  # git may change line ends
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.work = path, path / ".stresslab"
+        self.cells = CellStore(self.work / "cells")
+        self._draft, self._ready = self.work / "draft", self.work / "ready"
+        self._unfinished = self.work / "unfinished"
+
+    def read(self, name: str) -> bytes:
+        for folder in (self._ready, self.path):
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+                return (folder / name).read_bytes()
+        raise StresslabError(f"has no {name}. Give a folder that `stresslab run` has filled.")
+
+    def record(self) -> dict[str, Any]:
+        return read_record(self.read(RECORD))
+
+    @contextlib.contextmanager
+    def held(self, on_wait: Callable[[], object]) -> Iterator[None]:
+        """Keep other runs out. A folder that was made for a run that stored nothing is removed."""
+        from filelock import FileLock, Timeout
+
+        made = [p for p in (self.work, *self.work.parents) if not p.exists()]
+        if any(place.is_file() for place in self.work.parents):
+            raise StresslabError(f"{self.path} is a file, or inside one. Give a folder with --out.")
+        lock = FileLock(self.work / "lock")
+        try:
+            self.work.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                on_wait()
+                lock.acquire()
+            self._settle()
+            yield
+        finally:
+            empty = lock.is_locked and not (self.cells.folder.exists() or self._ready.exists())
+            if empty and made:
+                shutil.rmtree(self._unfinished, ignore_errors=True)
+            lock.release()
+            if empty and made:
+                self._remove(made)
+
+    def _remove(self, folders: list[Path]) -> None:
+        with contextlib.suppress(OSError):
+            (self.work / "lock").unlink(missing_ok=True)
+            for folder in folders:
+                folder.rmdir()
+
+    def seed_for(self, experiment: str) -> int:
+        """A drawn seed, which stays the same until a run of this experiment has finished."""
+        note = self._note(experiment)
+        with contextlib.suppress(FileNotFoundError, ValueError):
+            return int(json.loads(note.read_bytes())["seed"])
+        seed = secrets.randbelow(10**9)
+        self._unfinished.mkdir(exist_ok=True)
+        _write(note, json.dumps({"seed": seed}).encode())
+        return seed
+
+    def _note(self, experiment: str) -> Path:
+        return self._unfinished / _digest(experiment.encode())[:20]
+
+    def finish(self, experiment: str) -> None:
+        """Cells that the results do not rest on go, unless a run that was cut short needs them."""
+        self._note(experiment).unlink(missing_ok=True)
+        if not any(self._unfinished.iterdir()):
+            self.cells.drop_unused()
+
+    def check_free(self, names: Iterable[str]) -> None:
+        """Refuse to replace a file that a run did not write, or that was changed afterwards."""
+        try:
+            ours = self._untouched()
+        except StresslabError as error:
+            raise StresslabError(
+                f"{self.path}: {error} Choose another folder with --out."
+            ) from None
+        if theirs := [n for n in names if n not in ours and os.path.lexists(self.path / n)]:
+            raise StresslabError(
+                f"{self.path / theirs[0]} was not written by a run in this folder, or has been "
+                "changed since, so it is left alone. Move it, or choose another folder with --out."
+            )
+
+    def _untouched(self) -> set[str]:
+        if not (self.path / RECORD).exists():
+            return set()
+        written = read_record((self.path / RECORD).read_bytes())["files"]
+        present = [name for name in FILES if (self.path / name).is_file()]
+        return {n for n in present if written.get(n) == _digest((self.path / n).read_bytes())}
+
+    def replace(self, files: Mapping[str, bytes], record: Mapping[str, Any]) -> None:
+        """Write these files and their record. The record's `files` are earlier ones that stay."""
+        self.check_free(files)
+        digests = record.get("files", {}) | {n: _digest(content) for n, content in files.items()}
+        text = json.dumps(
+            {**record, "files": digests}, indent=1, ensure_ascii=False, allow_nan=False
+        )
+        shutil.rmtree(self._draft, ignore_errors=True)
+        try:
+            self._draft.mkdir()
+            for name, content in {**files, RECORD: f"{text}\n".encode()}.items():
+                _write(self._draft / name, content)
+            self._draft.rename(self._ready)
+        finally:
+            shutil.rmtree(self._draft, ignore_errors=True)
+        self._settle()
+
+    def _settle(self) -> None:
+        """Move ready files into place. The record goes last, and an outdated report goes away."""
+        if (self._ready / RECORD).exists():
+            waiting = [name for name in FILES if (self._ready / name).exists()]
+            self.check_free(waiting)
+            for name in self._untouched() - self.record()["files"].keys():
+                (self.path / name).unlink()
+            for name in (*waiting, RECORD):
+                (self._ready / name).replace(self.path / name)
+        shutil.rmtree(self._ready, ignore_errors=True)
+
+
+def _write(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, and never over another."""
+    if os.path.lexists(path):
+        raise StresslabError(f"{path} is already there, and is left alone. Choose another name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        _write(Path(scratch, path.name), content)
+        Path(scratch, path.name).replace(path)

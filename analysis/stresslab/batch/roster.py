@@ -1,0 +1,170 @@
+"""A roster: each row of a spreadsheet is a variant of the scenario."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from stresslab.batch.files import within
+from stresslab.batch.keys import RosterKeys, Table
+from stresslab.batch.paths import changes, setting_at
+from stresslab.batch.sheets import Date, Sheet, folded, read_sheet
+from stresslab.engine import Scenario, Settings
+from stresslab.engine.values import plain_name
+from stresslab.errors import StresslabError, suggestion
+
+
+@dataclass(frozen=True)
+class Roster:
+    variants: dict[str, Table]  # the changes that each row makes
+    left_out: dict[str, str]  # why each of the other rows cannot be modelled
+    notes: list[str]
+
+
+def read_roster(keys: RosterKeys, scenario: Scenario) -> Roster:
+    with within(keys.file):
+        return _Reader(keys, scenario, read_sheet(keys)).roster()
+
+
+def _matches(cell: str, wanted: object) -> bool:
+    """`Horde*` matches every cell that starts so. No other sign is special."""
+    return fnmatchcase(folded(cell), folded(wanted).replace("[", "[[]").replace("?", "[?]"))
+
+
+class _Reader:
+    def __init__(self, keys: RosterKeys, scenario: Scenario, sheet: Sheet) -> None:
+        self.keys, self.scenario, self.sheet = keys, scenario, sheet
+        self.entry = setting_at(scenario, keys.into)
+        if not isinstance(self.entry, Settings):
+            raise StresslabError(
+                f"into = {keys.into!r} is not a table of settings. Name one, such as a or party.0."
+            )
+        scenario.change({keys.into: {}} if keys.into else {})  # the entry must be in its list
+        columns = keys.columns or self._columns_named_as_settings()
+        self.paths = {column: self._path(setting) for column, setting in columns.items()}
+        if len(set(self.paths.values())) < len(self.paths):
+            raise StresslabError("columns: two columns give the same setting.")
+        used = (keys.name, *columns, *keys.where, *keys.by, *keys.optional)
+        self.places = {column: sheet.column(column) for column in used}
+        self.optional = {self.places[column] for column in keys.optional}
+        self.names = self._names()
+        self.by = [
+            (column, value, self._changes(table))
+            for column, tables in keys.by.items()
+            for value, table in tables.items()
+        ]
+        self.overrides = {folded(name): self._changes(table) for name, table in keys.rows.items()}
+        self._check_values()
+
+    def _columns_named_as_settings(self) -> dict[str, str]:
+        settings = type(self.entry).model_fields.keys() - {"name"}
+        found = {name: name for name in self.sheet.header if plain_name(name) in settings}
+        if not found:
+            raise StresslabError(
+                'no column is named as a setting. Map them: columns = {HP = "hit_points"}.'
+            )
+        return found
+
+    def _path(self, setting: str) -> str:
+        """A setting of the entry that rows fill in, or else of the scenario."""
+        path = ".".join(map(plain_name, setting.split(".")))
+        first, inner = path.split(".")[0], type(self.entry).model_fields
+        if first in inner:
+            return f"{self.keys.into}.{path}".lstrip(".")
+        if first not in type(self.scenario).model_fields:
+            raise StresslabError(f"{setting!r} is not a setting. {suggestion(setting, inner)}")
+        return path
+
+    def _changes(self, table: Table) -> Table:
+        return changes(self.scenario, [{self._path(key): value for key, value in table.items()}])
+
+    def _cell(self, number: int, column: str) -> str:
+        row, at = self.sheet.rows[number], self.places[column]
+        return row[at] if at < len(row) else ""
+
+    def _names(self) -> dict[int, str]:
+        names = {n: " ".join(self._cell(n, self.keys.name).split()) for n in self.sheet.rows}
+        uses = Counter(names.values())
+        return {
+            number: name if name and uses[name] == 1 else f"{name or 'No name'} (row {number})"
+            for number, name in names.items()
+        }
+
+    def _check_values(self) -> None:
+        """A value that no row has is a slip, and would change nothing in silence."""
+        asked = [(column, v) for column, values in self.keys.where.items() for v in values]
+        for column, value in asked + [(column, value) for column, value, _ in self.by]:
+            cells = dict.fromkeys(self._cell(number, column) for number in self.names)
+            if not any(_matches(cell, value) for cell in cells):
+                raise StresslabError(f"no row has {column} = {value!r}. {suggestion(value, cells)}")
+        known = {spelling for number in self.names for spelling in self._spellings(number)}
+        for name in self.keys.rows:
+            if folded(name) not in known:
+                raise StresslabError(f"rows: no row is named {name!r}. {suggestion(name, known)}")
+
+    def _spellings(self, number: int) -> list[str]:
+        return [folded(self._cell(number, self.keys.name)), folded(self.names[number])]
+
+    def _is_chosen(self, number: int) -> bool:
+        """A row with an empty cell stays in, to be named as one that cannot be placed."""
+        return all(
+            not (cell := self._cell(number, column)) or any(_matches(cell, v) for v in values)
+            for column, values in self.keys.where.items()
+        )
+
+    def _variant(self, number: int) -> Table:
+        given: Table = {}
+        for column, value, table in self.by:
+            given |= table if _matches(self._cell(number, column), value) else {}
+        for spelling in self._spellings(number):
+            given |= self.overrides.get(spelling, {})
+        read = [column for column, path in self.paths.items() if path not in given]
+        for column in (*read, *self.keys.where, *self.keys.by):
+            cell = self._cell(number, column)
+            if isinstance(cell, Date):
+                raise StresslabError(f"{column} has become a date. Format the column as text")
+            if not cell and self.places[column] not in self.optional:
+                raise StresslabError(f"{column} is empty")
+        variant = {self.paths[c]: cell for c in read if (cell := self._cell(number, c))} | given
+        self.scenario.change(variant)
+        return variant
+
+    def roster(self) -> Roster:
+        variants, left_out = {}, {}
+        chosen = list(filter(self._is_chosen, self.names))
+        for number in chosen:
+            try:
+                variants[self.names[number]] = self._variant(number)
+            except StresslabError as error:
+                left_out[self.names[number]] = f"row {number}: " + "; ".join(str(error).split("\n"))
+        if not variants:
+            causes = [f"\n{name}, {cause}" for name, cause in left_out.items()]
+            raise StresslabError("has no row that can be used." + "".join(causes[:5]))
+        notes = [f"{name} is not modelled ({why.rstrip('.')})." for name, why in left_out.items()]
+        return Roster(
+            variants,
+            left_out,
+            [self._count(len(variants), len(chosen)), *notes, *self._remarks(chosen)],
+        )
+
+    def _count(self, modelled: int, chosen: int) -> str:
+        where = " and ".join(
+            f"{column} {' or '.join(map(str, values))}"
+            for column, values in self.keys.where.items()
+        )
+        return (
+            f"{Path(self.keys.file).name}: {modelled:,} of {chosen:,} rows"
+            f"{f' with {where}' if where else ''} are modelled."
+        )
+
+    def _remarks(self, chosen: list[int]) -> Iterable[str]:
+        header = self.sheet.header
+        if unused := [h for at, h in enumerate(header) if h and at not in self.places.values()]:
+            yield f"Columns not used: {', '.join(unused)}."
+        if long := [self.names[n] for n in chosen if any(self.sheet.rows[n][len(header) :])]:
+            yield f"Cells past the last column are not used, in: {', '.join(long)}."
+        for column, tables in self.keys.by.items():
+            cells = dict.fromkeys(self._cell(number, column) for number in chosen)
+            if rest := [c for c in cells if c and not any(_matches(c, value) for value in tables)]:
+                yield f"Rows get no settings from their {column} where it is: {', '.join(rest)}."

@@ -1,0 +1,55 @@
+"""Tables as CSV that a spreadsheet opens safely, and that load back as they were."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_FORMULA = re.compile(r"'|\s*[=+\-@]|[\t\r]")  # an apostrophe too, so that adding one can be undone
+
+
+def stacked(tables: Sequence[tuple[str, "DataFrame"]]) -> "DataFrame":
+    """One table, with the study's name first. Columns that come before `metric` stay before it."""
+    import pandas as pd
+
+    named = [table.astype(object).assign(study=name) for name, table in tables]
+    whole = pd.concat(named, ignore_index=True)
+    leading = [c for _, t in tables if "metric" in t for c in t.loc[:, :"metric"].columns[:-1]]
+    return whole[list(dict.fromkeys(["study", *leading, *whole.columns]))]
+
+
+def text_columns(table: "DataFrame") -> list[str]:
+    return [str(name) for name in table if any(isinstance(cell, str) for cell in table[name])]
+
+
+def to_csv(table: "DataFrame") -> bytes:
+    safe = table.copy()
+    for name in text_columns(table):
+        safe[name] = [_as_text(cell) for cell in table[name]]
+    text: str = safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\r\n")
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+
+
+def from_csv(content: bytes, texts: Iterable[str]) -> "DataFrame":
+    import pandas as pd
+
+    kinds = dict.fromkeys(map(_as_text, texts), str)
+    table = pd.read_csv(
+        io.BytesIO(content),
+        dtype=kinds,
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        low_memory=False,
+    )
+    for name in kinds.keys() & set(table):
+        table[name] = table[name].str.removeprefix("'")
+    return table.rename(columns=lambda name: name.removeprefix("'"))
+
+
+def _as_text(cell: object) -> object:
+    """Spreadsheets take a cell that starts with an apostrophe as text."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,0 +1,68 @@
+"""What the command prints. Text is never read as markup, and control characters are shown."""
+
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from stresslab.report import parts
+    from stresslab.report.document import Section
+
+MOST_ROWS = 30
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOURS = {"met": "green", "missed": "bold red", "undecided": "yellow"}
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], words), style)
+
+
+def _console() -> Console:
+    return Console(width=min(120, shutil.get_terminal_size((120, 0)).columns))
+
+
+def say(words: str = "", style: str = "") -> None:
+    console = _console()
+    console.print(_text(words, style), soft_wrap=not console.is_terminal)
+
+
+def complain(words: str) -> None:
+    sys.stdout.flush()
+    Console(stderr=True).print(_text(words, "red"), soft_wrap=True)
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]], figures: bool = False) -> None:
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for at, heading in enumerate(columns):
+        grid.add_column(
+            _text(heading), justify="right" if at and figures else "left", overflow="fold"
+        )
+    for row in rows:
+        grid.add_row(*map(_text, row))
+    _console().print(grid)
+
+
+def summary(section: "Section", headline: "parts.Table | None") -> None:
+    """A study's main table, findings and targets."""
+    say(f"\n{section.title}", "bold")
+    say(f"{section.basis}\n", "dim")
+    if main := headline or next((p for p in section.parts if p.kind == "table"), None):
+        if not headline:
+            say(main.title)
+        table(main.columns, main.rows[:MOST_ROWS], figures=True)
+        if more := len(main.rows[MOST_ROWS:]):
+            say(f"... and {more:,} more rows, in results.csv", "dim")
+        say()
+    for finding in section.findings:
+        say(finding)
+    for note in section.notes:
+        say(f"Note: {note}", "yellow")
+    for target in section.targets:
+        say(f"Target {target.status}. {target.sentence}", _COLOURS[target.status])
