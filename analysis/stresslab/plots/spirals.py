@@ -33,7 +33,8 @@ def plot_curves(curves: Sequence[Curve], ax: Any = None) -> Any:
     down = -(-len(curves) // across)
     ax = axes(ax, (6.4, 2.4 * down + 0.3))
     ax.set_axis_off()
-    grid, keys = ax.get_subplotspec().subgridspec(down, across), {}
+    grid = ax.get_subplotspec().subgridspec(down, across)
+    keys: dict[str, Any] = {}
     for at, curve in enumerate(curves):
         panel = axes(ax.figure.add_subplot(grid[at]))
         keys |= _draw(panel, curve, ticks=6)

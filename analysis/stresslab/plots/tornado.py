@@ -19,10 +19,10 @@ def plot_tornado(rows: Any, metric: Metric, base: str, ax: Any = None) -> Any:
         for _, side in own.groupby(own.difference < 0):
             # Steps that push the same way share the row. Of many, the two that push hardest do.
             bars = side.loc[side.difference.abs().nlargest(2).index]
-            for place, row in enumerate(bars.itertuples()):
+            for lane, row in enumerate(bars.itertuples()):
                 height = 0.76 / len(bars)
                 name, colour = _BARS[row.direction]
-                handles[name] = _bar(ax, row, at - 0.38 + (place + 0.5) * height, height, colour)
+                handles[name] = _bar(ax, row, at - 0.38 + (lane + 0.5) * height, height, colour)
     ax.set_yticks(range(len(settings)), [_name(own.iloc[0]) for own in settings])
     ax.set_ylim(len(settings) - 0.5, -0.5)
     ax.use_sticky_edges = False

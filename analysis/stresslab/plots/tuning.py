@@ -31,7 +31,10 @@ def plot_tuning(
         return across.to_numpy()[::every], own.value.to_numpy()[::every]
 
     ax.plot(*places(tried), ".", color=GREY, alpha=0.6, markersize=5, label="Tried")
-    looks = {"marker": "s", "color": INK, "mfc": "white"}, {"marker": "*", "color": BLUE, "ms": 12}
+    looks: Any = (
+        {"marker": "s", "color": INK, "mfc": "white"},
+        {"marker": "*", "color": BLUE, "ms": 12},
+    )
     for (label, rows), look in zip(marked.items(), looks, strict=True):
         ax.plot(*places(rows), linestyle="", label=label, **look)
     across = _in_view(ax.get_xlim(), targets[x.name] if x else (-np.inf, np.inf), ax.set_xlim)

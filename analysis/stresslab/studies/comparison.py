@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from stresslab.engine.metrics import Metric
 from stresslab.errors import StresslabError, suggestion
-from stresslab.studies.contrasts import cells, figures, footnote, frame, headings
+from stresslab.studies.contrasts import cells, cut_short, figures, footnote, frame, headings, quoted
 from stresslab.studies.differences import NO_DIFFERENCE, size_words, usual_tolerance, verdict
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.pairs import Contrast, Pairs
@@ -15,7 +15,7 @@ from stresslab.studies.ranking import Ranking
 from stresslab.studies.study import Study
 from stresslab.studies.validation import Options, find_metric
 from stresslab.studies.variants import BASE, Contenders, Policy
-from stresslab.studies.wording import counted, figure, listed, span
+from stresslab.studies.wording import counted, figure, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +40,8 @@ class Comparison(Study):
             m: Contrast(own, NO_DIFFERENCE if own.known else own) for m, own in pairs.base.items()
         }
         self._found = {BASE: base} | dict(zip(self.variants, pairs.variants, strict=True))
+        places = ["In the base", *(f"In {quoted(name)}" for name in self.variants)]
+        self._unresolved = dict(zip(places, pairs.unresolved, strict=True))
         self._lead, self._goals = next(iter(self.metrics.values())), field.goals
         self._rankings = sorted(map(self._ranked, field.policies), key=lambda one: -one.stake)
         options_only = {v for p in field.policies if p.path for v in p.options.values()}
@@ -90,33 +92,35 @@ class Comparison(Study):
     @cached_property
     def findings(self) -> list[str]:
         found = [one.sentence for one in self._rankings if one.matters][:_FEW]
-        if idle := [one.policy.label for one in self._rankings if not one.matters]:
-            goals = listed(self.metrics[name].label for name in self._goals)
+        if idle := [quoted(one.policy.label) for one in self._rankings if not one.matters]:
+            goals = listed(quoted(self.metrics[name].label) for name in self._goals)
             which = listed(idle) if len(idle) <= _FEW else f"{len(idle)} of the policies"
             found.append(f"For {goals}, all options of {which} are equivalent.")
         if len(self._named) > _FEW:
-            return found + self._summary()
-        return found + [self._sentence(name) for name in self._named]
+            found += self._summary()
+        else:
+            found += map(self._sentence, self._named)
+        return found + cut_short(self.scenario.game, self._unresolved)
 
     def _sentence(self, name: str) -> str:
         calls = {metric: self.verdict(name, metric.name) for metric in self.metrics.values()}
         moved = [metric for metric, call in calls.items() if call in ("higher", "lower")]
         if not moved:
-            unsure = [metric.label for metric, call in calls.items() if call == "undecided"]
+            unsure = [quoted(metric.label) for metric, call in calls.items() if call == "undecided"]
             if unsure:
                 return f"“{name}” shows no clear difference. Still undecided: {listed(unsure)}."
-            return f"“{name}” is equivalent to the base on {listed(m.label for m in calls)}."
+            return f"“{name}” is equivalent to the base on every metric shown."
         first, *others = moved
         (base, _), (own, difference) = self[BASE, first.name], self[name, first.name]
         sentence = (
-            f"“{name}” {'raises' if difference.value > 0 else 'lowers'} {first.label} by "
+            f"“{name}” {'raises' if difference.value > 0 else 'lowers'} {quoted(first.label)} by "
             f"{size_words(difference, first.kind)}, from {figure(base, first.kind)} to "
             f"{figure(own, first.kind)}."
         )
         also = [
             f"{verb} {listed(labels)}"
             for verb, call in (("raises", "higher"), ("lowers", "lower"))
-            if (labels := [metric.label for metric in others if calls[metric] == call])
+            if (labels := [quoted(metric.label) for metric in others if calls[metric] == call])
         ]
         return sentence + f" It also {', and '.join(also)}." * bool(also)
 
@@ -126,10 +130,10 @@ class Comparison(Study):
         calls = Counter(self.verdict(name, lead.name) for name in self._named)
         counts = listed(f"{call} in {count:,}" for call, count in calls.most_common())
         base, *ends = (figure(self[n, lead.name].own, lead.kind) for n in [BASE, *known])
-        found = [f"Of {counted(len(self._named), 'variant')}, {lead.label} is {counts}."]
+        found = [f"Of {counted(len(self._named), 'variant')}, it is {counts}."]
         if known:
             found.insert(0, (
-                f"{lead.label} runs from {ends[-1]} (“{known[-1]}”) to {ends[0]} (“{known[0]}”), "
+                f"{quoted(lead.label)} runs from {ends[-1]} (“{known[-1]}”) to {ends[0]} (“{known[0]}”), "
                 f"against {base} in the base."
             ))  # fmt: skip
         return found
@@ -139,12 +143,24 @@ class Comparison(Study):
         owns = {name: self[name, metric.name].own for name in names}
         return sorted(names, key=lambda name: -owns[name].value if owns[name].known else math.inf)
 
+    def _plotted(self, metric: Metric) -> list[str]:
+        """The options of a policy stay together, while there is room for them all."""
+        ranked = [
+            one.policy.options[option]
+            for one in self._rankings
+            if one.matters
+            for option in one.order
+        ]
+        if self._named or not 0 < len(ranked) <= _MOST_PLOTTED:
+            return self._sorted(list(self.variants), metric)
+        return [name for name in ranked if name != BASE]
+
     def plot(self, ax: Any = None, metric: str | None = None) -> Any:
         """Each variant's difference from the base. Of very many, the highest and the lowest."""
         from stresslab.plots.differences import plot_differences
 
         chosen = find_metric(metric or self._lead.name, self.metrics)
-        names = self._sorted(list(self.variants), chosen)
+        names = self._plotted(chosen)
         rows = self.table[self.table.metric == chosen.name].set_index("variant")
         shown = rows.loc[_ends(names, _MOST_PLOTTED)]
         shown["own"] = [figure(self[name, chosen.name].own, chosen.kind) for name in shown.index]
@@ -160,7 +176,7 @@ class Comparison(Study):
         if len(self._named) > _FEW and len(self.metrics) > 1:
             tables.append(self._other_metrics())
         caption = "The grey band is the tolerance: a variant within it is equivalent to the base."
-        size = 6.4, 1.3 + 0.24 * min(len(self.variants), _MOST_PLOTTED)
+        size = 6.4, 1.3 + 0.24 * min(len(self._plotted(self._lead)), _MOST_PLOTTED)
         draw = partial(self.plot, metric=self._lead.name)
         plot = FigureExhibit(f"{self._lead.label}, against the base", caption, draw, size)
         return [*tables[:1], plot, *tables[1:]]

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from stresslab.engine.metrics import ROUNDS, Metric
-from stresslab.studies.differences import size_words
+from stresslab.studies.contrasts import cut_short, quoted, unresolved
+from stresslab.studies.differences import gap, size_words
 from stresslab.studies.intervals import Estimate
 from stresslab.studies.levels import Starts
 from stresslab.studies.outcomes import Outcome, measure
 from stresslab.studies.pairs import UNBROKEN, Contrast, Pairs, measure_pairs
 from stresslab.studies.validation import Options
-from stresslab.studies.wording import capital, counted, figure, listed, plural, share
+from stresslab.studies.wording import capital, counted, decimals, figure, listed, plural, share
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Descent:
     def of(cls, starts: Starts, threshold: float, options: Options) -> "Descent":
         breaks, length = starts.on.breaks, _length(starts)
         metrics = {breaks.name: breaks, length.name: length} | starts.metrics
-        effect = starts.off and measure_pairs(starts.off, [starts.on], metrics, options)
+        effect = measure_pairs(starts.off, [starts.on], metrics, options) if starts.off else None
         outcomes = iter(measure([*starts.curve.values(), *starts.comebacks.values()], options))
         curve = {key: next(outcomes) for key in starts.curve}
         comebacks = {key: next(outcomes) for key in starts.comebacks}
@@ -76,62 +77,112 @@ class Descent:
             return f"one {game.trial_name}, to its end"
         return "up to " * bool(game.over) + counted(plan.limit, game.round_name)
 
+    @property
+    def setting(self) -> str:
+        """The preset that the scenario is, in its own words, or else the premise."""
+        scenario, game = self.starts.scenario, self.starts.on.game
+        plain = scenario.change({"metrics": {}, "feedback": True})
+        told = [
+            p.description for p in game.presets.values() if game.settings(**p.settings) == plain
+        ]
+        usual = ", with the default settings" * (plain == game.settings())
+        return told[0] if told else capital(self.premise) + usual
+
+    @property
+    def widest(self) -> tuple[int, Estimate] | None:
+        """The level from which the penalties add most, if they clearly add anything."""
+        on, off = self.chances(), self.chances(False)
+        gaps = {level: gap(on[level], off[level]) for level in off}
+        clear = [(level, added) for level, added in gaps.items() if added.low > 1e-9]
+        return max(clear, key=lambda found: found[1].value, default=None)
+
     def effect_sentence(self) -> str:
-        breaks, length = list(self.metrics.values())[:2]
-        changes = listed(self._change(metric) for metric in (breaks, length))
-        return f"Stress's own penalties {changes}."
+        """Breaking and the length. If neither moves, the first other metric that does."""
+        metrics = list(self.metrics.values())
+        moved = [metric for metric in metrics if self._moves(metric)]
+        changes = [
+            self._change(metric) for metric in [m for m in moved if m in metrics[:2]] or moved[:1]
+        ]
+        if still := [quoted(metric.label) for metric in metrics[:2] if metric not in moved]:
+            clear = "" if self.methods[0] == "exact" else "clear "
+            changes.append(f"make no {clear}difference to {listed(still, 'or')}")
+        return f"Stress's own penalties {', and '.join(changes)}."
+
+    def _moves(self, metric: Metric) -> bool:
+        difference = self.switched(metric.name)[1].difference
+        return difference.low > 0 or difference.high < 0
 
     def _change(self, metric: Metric) -> str:
         off, (on, difference) = self.switched(metric.name)
-        if difference.low <= 0 <= difference.high:
-            clear = "no" if difference.low == difference.high else "no clear"
-            return f"make {clear} difference to {metric.label} ({figure(on, metric.kind)})"
         ends = f"from {figure(off, metric.kind)} to {figure(on, metric.kind)}"
         size = size_words(difference, metric.kind, interval=False)
-        return f"{'raise' if difference.value > 0 else 'lower'} {metric.label} by {size} ({ends})"
+        verb = "raise" if difference.value > 0 else "lower"
+        return f"{verb} {quoted(metric.label)} by {size} ({ends})"
+
+    def widest_sentences(self) -> list[str]:
+        if not (widest := self.widest):
+            return []
+        level = widest[0]
+        on, off = (rough(self.chances(way)[level]) for way in (True, False))
+        return [
+            f"They weigh most from a start at {self._level(level)}, where the chance of breaking "
+            f"is {on} with them and {off} without."
+        ]
+
+    def _level(self, level: int) -> str:
+        words = self.words(level)
+        return f"level {words}" if words.isdecimal() else quoted(words)
 
     def curve_sentences(self) -> list[str]:
-        chances, label = self.chances(), self.starts.on.game.tracks[0].label
+        chances, mark, point = self.chances(), share(self.threshold), self.no_return
         first, last = min(chances), max(chances)
-
-        def at(level: int) -> str:
-            return f"{figure(chances[level], 'chance')} from {self.words(level)}"
-
-        found = f"By {label} at the start, {self.breaks.label} is {listed(map(at, sorted({first, last})))}."
-        if (even := self.first_past(0.5)) not in (None, first):
-            found += f" It is more likely than not from {self.words(even or 0)} up."
-        mark, point = share(self.threshold), self.no_return
+        ends = listed(
+            f"{rough(chances[at])} from {self._level(at)}" for at in sorted({first, last})
+        )
+        rise = f"The chance of {quoted(self.breaks.label)} is {ends}."
+        if even := self.first_past(0.5) if chances[first].high < 0.49 else None:
+            rise += f" It is more likely than not from {self._level(even)} up."
+        doomed = f"breaking is at least {mark} likely"
         if point is None:
-            return [
-                found,
-                f"There is no point of no return: even {self.words(last)} is short of {mark}.",
-            ]
-        if point == first:
-            return [found, f"Every level tried is past the point of no return, which is {mark}."]
+            line = f"There is no point of no return: even {self._level(last)} is short of {mark}."
+        elif point == first:
+            line = f"Every level tried is past the point of no return: {doomed}."
+        else:
+            line = f"The point of no return is {self._level(point)}: from there up, {doomed}."
         close = any(one.low < self.threshold < one.high for one in chances.values())
-        return [
-            found,
-            f"The point of no return is {label} {self.words(point)}: from there up, "
-            f"{self.breaks.label} is at least {mark}."
-            + " A level is too close to that line to be sure."
-            * close,
-        ]
+        return [rise, line + " One level is too close to that line to be sure." * close]
 
     def comeback_sentence(self) -> str:
         plan, wins = self.starts.on, self.wins()
-        own, rival = plan.game.tracks
         (low, fresh), (high, _) = min(wins), max(wins)
         return (
-            f"With {rival.label} at {rival.words(fresh)}, {plan.metrics[str(plan.game.wins)].label} "
-            f"goes from {figure(wins[low, fresh], 'chance')} to {figure(wins[high, fresh], 'chance')} "
-            f"as {own.label} goes from {own.words(low)} to {own.words(high)}."
+            f"Against the freshest opponent, {quoted(plan.metrics[str(plan.game.wins)].label)} is "
+            f"{rough(wins[low, fresh])} from {self._level(low)} and "
+            f"{rough(wins[high, fresh])} from {self._level(high)}."
         )
 
+    def caveats(self) -> list[str]:
+        shares = [*map(unresolved, self.curve.values()), *map(unresolved, self.comebacks.values())]
+        shares += self.effect.unresolved if self.effect else []
+        return cut_short(self.starts.on.game, {"At worst": max(shares)}) + self.starts.advice
+
     def findings(self) -> list[str]:
-        found = [self.effect_sentence()] if self.effect else []
+        found = [self.effect_sentence(), *self.widest_sentences()] if self.effect else []
         found += self.curve_sentences() if self.curve else []
         found += [self.comeback_sentence()] if self.comebacks else []
-        return found + self.starts.advice
+        return found + self.caveats()
+
+    def summary(self) -> str:
+        """Its findings in brief, to stand beside those of others."""
+        found = [self.effect_sentence(), *self.widest_sentences()] if self.effect else []
+        return " ".join(
+            [f"{self.starts.name}:", *(found or self.curve_sentences()), *self.caveats()]
+        )
+
+
+def rough(chance: Estimate) -> str:
+    """To a tenth of a point at most, so that a column of chances lines up."""
+    return figure(chance, "chance", min(1, decimals(chance, "chance")))
 
 
 def _length(starts: Starts) -> Metric:

@@ -46,7 +46,7 @@ class Dial:
         return self._at({}, [part.value for part in self.parts], 0)
 
     def positions(self, reach: int) -> list[Position]:
-        """Every valid position within so many steps, from the lowest, the present one among them."""
+        """The present position and each valid one within so many steps, from the lowest."""
         first = self.parts[0]
         if first.kind == "choice":
             return self.listed(self.valid(first.choices))
@@ -106,7 +106,7 @@ def value_words(info: SettingInfo, value: Any) -> str:
     return str(value).replace("_", " ") if info.kind == "choice" else str(value)
 
 
-def is_valid(scenario: Scenario, changes: dict[str, Any]) -> bool:
+def is_valid(scenario: Scenario, changes: Mapping[str, Any]) -> bool:
     try:
         scenario.change(changes)
     except StresslabError:

@@ -1,4 +1,4 @@
-"""The Stress levels that `spiral` starts trials from, checked before any work. This runs nothing."""
+"""The Stress levels that `spiral` starts trials from, checked before any work is done."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from stresslab.engine.plan import Plan
 from stresslab.engine.scenario import Scenario
 from stresslab.engine.state import HIGHEST, Range
 from stresslab.errors import StresslabError
-from stresslab.games import SHIPPED, find_game
+from stresslab.games import SHIPPED
+from stresslab.games import scenario as from_preset
 from stresslab.studies.dials import find_dials, is_valid
 from stresslab.studies.grid import listed_values
 from stresslab.studies.validation import Names, amount, check_metrics, whole
@@ -20,6 +21,7 @@ NO_RETURN = 0.9
 MAX_LEVELS = 200
 _CURVE_LEVELS = 25  # a longer track is tried at this many levels, evenly spread
 _MAP_LEVELS = 11
+_USUAL_PRESETS = {"daggerheart": "standard_encounter"}  # its default fight is hardly ever lost
 _USUAL_TOP = 10  # of a track that declares no end
 
 Subjects = Scenario | Iterable[Scenario] | Mapping[str, Scenario] | None
@@ -62,9 +64,9 @@ def check_spiral(
 
 def _named(scenarios: Subjects) -> dict[str, Scenario]:
     if scenarios is None:
-        scenarios = [find_game(name).settings() for name in SHIPPED]
+        scenarios = [from_preset(name, _USUAL_PRESETS.get(name)) for name in SHIPPED]
     if isinstance(scenarios, Scenario | str) or not isinstance(scenarios, Iterable):
-        scenarios = [scenarios]  # type: ignore[list-item]
+        scenarios = [scenarios]
     if isinstance(scenarios, Mapping):
         named = {str(name): one for name, one in scenarios.items()}
     else:
@@ -82,8 +84,7 @@ def _named(scenarios: Subjects) -> dict[str, Scenario]:
 def _starts(name: str, scenario: Scenario, given: list[int] | None, names: Names) -> Starts:
     base = Plan(scenario)
     game, (track, *rivals) = base.game, base.game.tracks
-    chosen = check_metrics(base, [base.breaks.name, *scenario.metrics])
-    chosen |= check_metrics(base, names) if names else {}
+    chosen = {base.breaks.name: base.breaks} | check_metrics(base, names)
 
     def plan(feedback: bool, *starts: tuple[Track, int]) -> Plan:
         changed = scenario.change({"feedback": feedback})

@@ -28,6 +28,7 @@ from stresslab.studies.validation import Options, own_formulas
 
 UNBROKEN = "rounds_until_breaking"  # of a game with a set length: all of them, if it never breaks
 
+_STALLED = "unresolved"
 _MOST_VARIANTS = 12  # in a cell; the base is played once for each cell
 _MOST_COLUMNS = 600  # of a cell's variants together, whose rows are held side by side
 _ROUNDING = 1e-12  # exact values that are this close are the same
@@ -45,6 +46,7 @@ class Pairs:
     method: str
     base: dict[str, Estimate]
     variants: list[dict[str, Contrast]]
+    unresolved: list[float]  # the share of trials that were cut short: the base's, then each one's
 
 
 def measure_pairs(
@@ -52,11 +54,19 @@ def measure_pairs(
 ) -> Pairs:
     """Scenarios that come to the same thing are run once, so the base differs from itself by 0."""
     distinct = {_identity(plan): plan for plan in [base, *variants]}
-    plans, names = list(distinct.values()), list(metrics)
-    solved = _solved(plans, names, options) if options.method != "sample" else None
-    found = dict(zip(distinct, solved or _sampled(plans, metrics, options), strict=True))
-    own = {name: contrast.own for name, contrast in found[_identity(base)].items()}
-    return Pairs("exact" if solved else "sample", own, [found[_identity(p)] for p in variants])
+    plans = list(distinct.values())
+    confidence = 1 - (1 - CONFIDENCE) / max(1, (len(plans) - 1) * len(metrics))  # Bonferroni
+    can_stall = all(_STALLED in plan.metrics for plan in plans)
+    read = {**metrics, _STALLED: base.metrics[_STALLED]} if can_stall else metrics
+    solved = _solved(plans, list(read), options) if options.method != "sample" else None
+    found = dict(zip(distinct, solved or _sampled(plans, read, confidence, options), strict=True))
+    every = [found[_identity(plan)] for plan in [base, *variants]]
+    return Pairs(
+        "exact" if solved else "sample",
+        {name: contrast.own for name, contrast in every[0].items()},
+        every[1:],
+        [one[_STALLED].own.value if can_stall else 0 for one in every],
+    )
 
 
 def _identity(plan: Plan) -> tuple[str, str]:
@@ -88,12 +98,13 @@ def _exact_contrast(own: Estimate, base: Estimate) -> Contrast:
     return Contrast(own, NO_DIFFERENCE if abs(difference.value) < _ROUNDING else difference)
 
 
-def _sampled(plans: list[Plan], metrics: Mapping[str, Metric], options: Options) -> list[Any]:
+def _sampled(
+    plans: list[Plan], metrics: Mapping[str, Metric], confidence: float, options: Options
+) -> list[Any]:
     base, *variants = plans
     size = max(1, min(_MOST_VARIANTS, _MOST_COLUMNS // max(plan.columns for plan in plans)))
     groups = [variants[at : at + size] for at in range(0, len(variants), size)] or [[]]
     data = run_cells([_cell([base, *group], list(metrics), options) for group in groups], options)
-    confidence = 1 - (1 - CONFIDENCE) / max(1, len(variants) * len(metrics))
     first, *others = [data[0][0], *(entry for cell in data for entry in cell[1:])]
     units = {name: scale_of(formula) for name, formula in own_formulas(base).items()}
 
@@ -161,7 +172,7 @@ def _read_column(metric: Metric, bounds: tuple[int, ...], rows: Any) -> tuple[Su
 
 def _summarize(readers: list[dict[str, Any]], *rows: Any) -> _Totals:
     base = {name: read(rows[0]) for name, read in readers[0].items()}
-    totals = []
+    totals: list[dict[str, tuple[Sums, Products]]] = []
     for reader, own_rows in zip(readers, rows, strict=True):
         own = {name: read(own_rows) for name, read in reader.items()} if totals else base
         totals.append({name: (one[0], _products(base[name], one)) for name, one in own.items()})

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from stresslab.engine.metrics import Metric
+from stresslab.studies.contrasts import quoted
 from stresslab.studies.differences import gap, verdict
 from stresslab.studies.pairs import Contrast
 from stresslab.studies.variants import Policy
@@ -79,15 +80,19 @@ class Ranking:
             ends += [f"{self._shown(others[-1])} with “{others[-1]}”"] * (len(others) > 1)
             return (
                 f"{label}: “{best}” dominates the options tried. "
-                f"{self.goal.label} is {self._shown(best)} with it, against {listed(ends)}."
+                f"{quoted(self.goal.label)} is {self._shown(best)} with it, against {listed(ends)}."
             )
-        opening = f"{label}: no option dominates. {self.goal.label} is best with “{best}”"
+        opening = (
+            f"{label}: no option clearly dominates. {quoted(self.goal.label)} is best with “{best}”"
+        )
         return f"{opening} ({self._shown(best)}), but {self._doubt(best, others)}."
 
     def _doubt(self, best: str, others: list[str]) -> str:
         unbeaten = {o: self.against(best, o) for o in others if not self.beats(best, o)}
         for other, calls in unbeaten.items():
-            if lost := [self.metrics[name].label for name in calls if calls[name] == "worse"]:
+            if lost := [
+                quoted(self.metrics[name].label) for name in calls if calls[name] == "worse"
+            ]:
                 return f"“{other}” does better on {listed(lost)}"
         names = [f"“{other}”" for other in unbeaten]
         names[_NAMED:] = [f"{len(names) - _NAMED} more"] * (len(names) > _NAMED)

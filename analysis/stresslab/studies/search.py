@@ -37,9 +37,10 @@ class Search:
 
     def run(self, candidates: int) -> None:
         """List the combinations, nearest first. If that takes too many, evolve the rest."""
+        listed = 0
         for steps, size in self.space.shell_sizes.items():
-            if (candidates := candidates - size) < 0:
-                self._evolve(candidates + size + len(self.latest))
+            if (listed := listed + size) > candidates:
+                self._evolve(candidates)
                 break
             self._race(self.space.shell(steps))
             self.listed_to = steps
@@ -69,7 +70,7 @@ class Search:
         return "met" if calls == {"met"} else "undecided"
 
     def miss(self, point: Point) -> float:
-        """How far outside the targets it lies, in their widths. Below 0, how far inside them all."""
+        """How far outside the targets it lies, in their widths. It is below 0 inside them all."""
         misses = []
         for name, (low, high) in self.targets.items():
             value = self.latest[point].estimate(name).value

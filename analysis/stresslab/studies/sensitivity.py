@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 from stresslab.engine.metrics import Metric
 from stresslab.engine.scenario import Scenario
 from stresslab.errors import StresslabError, suggestion
-from stresslab.studies.contrasts import cells, figures, footnote, frame, given, headings
+from stresslab.studies.contrasts import (
+    cells,
+    cut_short,
+    figures,
+    footnote,
+    frame,
+    given,
+    headings,
+    quoted,
+)
 from stresslab.studies.differences import size_words
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.pairs import Contrast, Pairs, measure_pairs
@@ -58,13 +67,17 @@ class Effect(NamedTuple):
     def is_clear(self) -> bool:
         return self.contrast.difference.low > 0 or self.contrast.difference.high < 0
 
+    def apart(self, other: "Effect") -> float:
+        """The larger effect over the smaller."""
+        return max(self.size / other.size, other.size / self.size)
+
     @property
     def step(self) -> str:
         return f"{self.move.dial.present.words} to {self.move.position.words}"
 
     @property
     def words(self) -> str:
-        return f"{self.move.dial.label} from {self.step}"
+        return f"{quoted(self.move.dial.label)} from {self.step}"
 
 
 class Sensitivity(Study):
@@ -75,6 +88,12 @@ class Sensitivity(Study):
     ) -> None:
         super().__init__(scenario, pairs.method, options.trials, options.seed)
         self.metric, self.base = metric, pairs.base[metric.name]
+        self._named = quoted(metric.label)
+        places = [
+            "With nothing moved",
+            *(f"With {quoted(m.dial.label)} at {m.position.words}" for m in moves),
+        ]
+        self._unresolved = dict(zip(places, pairs.unresolved, strict=True))
         effects = map(Effect, moves, (found[metric.name] for found in pairs.variants))
         grouped = {path: [*own] for path, own in groupby(effects, lambda e: e.move.dial.path)}
         self._effects = dict(sorted(grouped.items(), key=lambda item: _rank(_strongest(item[1]))))
@@ -96,12 +115,11 @@ class Sensitivity(Study):
         """One step of a setting in terms of another: the one named, or the nearest in effect."""
         mine = self._usual(setting)
         if not mine.is_clear:
-            return f"Moving {mine.words} has no clear effect on {self.metric.label}."
-        rivals = [e for p in self._clear if p != setting for e in self._effects[p] if e.is_clear]
-        theirs = self._usual(other) if other else min(
-            rivals, key=lambda e: max(e.size / mine.size, mine.size / e.size), default=mine
-        )  # fmt: skip
-        if theirs is mine or not theirs.is_clear:
+            return f"Moving {mine.words} has no clear effect on {self._named}."
+        theirs = self._usual(other) if other else self._nearest(mine)
+        if not theirs.is_clear:
+            return f"{self._sentence(mine)} Moving {theirs.words} has no clear effect."
+        if theirs is mine:
             return self._sentence(mine)
         ratio = mine.size / theirs.size
         times = (
@@ -109,9 +127,16 @@ class Sensitivity(Study):
         )
         same_way = mine.contrast.difference.value * theirs.contrast.difference.value > 0
         return (
-            f"For {self.metric.label}, moving {mine.words} is worth about {times} as moving "
+            f"For {self._named}, moving {mine.words} is worth about {times} as moving "
             f"{theirs.words}{'' if same_way else ', the other way'}."
         )
+
+    def _nearest(self, mine: Effect) -> Effect:
+        """The other side's or another character's copy of the same setting would tell nothing."""
+        name = mine.move.dial.path.rpartition(".")[2]
+        unlike = [path for path in self._clear if path.rpartition(".")[2] != name]
+        rivals = [effect for path in unlike for effect in self._effects[path] if effect.is_clear]
+        return min(rivals, key=mine.apart, default=mine)
 
     def _usual(self, setting: str) -> Effect:
         """The step up, if it has a clear effect."""
@@ -124,21 +149,34 @@ class Sensitivity(Study):
         (own, difference), kind = effect.contrast, self.metric.kind
         return (
             f"Moving {effect.words} {'raises' if difference.value > 0 else 'lowers'} "
-            f"{self.metric.label} by {size_words(difference, kind)}, from "
+            f"{self._named} by {size_words(difference, kind)}, from "
             f"{figure(self.base, kind)} to {figure(own, kind)}."
         )
 
     @cached_property
     def findings(self) -> list[str]:
+        return self._weights() + cut_short(self.scenario.game, self._unresolved)
+
+    def _weights(self) -> list[str]:
         if not self.base.known:
-            return [f"{self.metric.label} never arose, so no step can be measured against it."]
+            return [f"{self._named} never arose, so no step can be measured against it."]
         if not self._clear:
-            return [f"No single step has a clear effect on {self.metric.label}."]
+            return [f"No single step has a clear effect on {self._named}."]
         first, *others = [_strongest(self._effects[path]) for path in self._clear]
-        found = [self._sentence(first) + " No other step does more." * bool(self._clear[1:])]
+        found = [
+            self._sentence(first) + " No other step clearly does more." * bool(self._clear[1:])
+        ]
         if others:
-            found.append(f"Next in weight: {listed(e.move.dial.label for e in others[:3])}.")
-            found.append(self.worth(self._clear[min(2, len(others))]))
+            found.append(
+                f"Next in weight: {listed(quoted(e.move.dial.label) for e in others[:3])}."
+            )
+            usual = [self._usual(path) for path in self._clear[: _MOST_PLOTTED // 2]]
+            matched = [
+                (one.apart(near), at)
+                for at, one in enumerate(usual)
+                if (near := self._nearest(one)) is not one
+            ]
+            found += [self.worth(self._clear[at]) for _, at in sorted(matched)[:1]]
         if idle := len(self._effects) - len(self._clear):
             found.append(
                 f"Of {counted(len(self._effects), 'setting')}, {idle} had no clear effect."

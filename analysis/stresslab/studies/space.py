@@ -86,7 +86,7 @@ class Space:
 
     def words(self, point: Point) -> list[str]:
         return [
-            f"{dial.label} from {dial.present.words} to {position.words}"
+            f"“{dial.label}” from {dial.present.words} to {position.words}"
             for dial, position in zip(self.dials, self.chosen(point), strict=True)
             if position.steps
         ]

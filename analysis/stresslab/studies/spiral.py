@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
+from stresslab.engine.chain import ChainTooLarge
 from stresslab.errors import StresslabError, suggestion
 from stresslab.studies import spiral_tables as tables
 from stresslab.studies.contrasts import FIGURES, figures, given
@@ -37,7 +38,14 @@ def spiral(
     options = check_options(**keywords)
     starts, threshold = check_spiral(scenarios, levels=levels, no_return=no_return, metrics=metrics)
     cautions = warn_of(caution for one in starts for caution in one.scenario.cautions())
-    study = Spiral([Descent.of(one, threshold, options) for one in starts], options)
+    descents = []
+    for one in starts:
+        try:
+            descents.append(Descent.of(one, threshold, options))
+        except ChainTooLarge as error:
+            hint = 'With method = "auto", only what is too large to solve is sampled.'
+            raise ChainTooLarge(f"{one.name}: {error} {hint}") from None
+    study = Spiral(descents, options)
     line = None if no_return == NO_RETURN else no_return
     study.cautions, study.arguments = (
         cautions,
@@ -96,7 +104,7 @@ class Spiral(Study):
     def findings(self) -> list[str]:
         if len(self._descents) == 1:
             return self._only.findings()
-        found = [f"{one.starts.name}: {one.findings()[0]}" for one in self._descents[:_MOST_PANELS]]
+        found = [one.summary() for one in self._descents[:_MOST_PANELS]]
         return [*found, "Each has its own scenario and meaning of breaking, so this is no ranking."]
 
     def plot(self, ax: Any = None) -> Any:
@@ -164,7 +172,7 @@ class Spiral(Study):
 def _rows(one: Descent) -> Iterator[dict[str, Any]]:
     for name in one.metrics if one.effect else ():
         off, on = one.switched(name)
-        row = {"part": "effect", "metric": name, "method": one.methods[0]}
+        row: dict[str, Any] = {"part": "effect", "metric": name, "method": one.methods[0]}
         yield row | {"feedback": False} | off._asdict()
         yield row | {"feedback": True} | figures(on)
     for (level, feedback), outcome in one.curve.items():

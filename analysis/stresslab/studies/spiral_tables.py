@@ -1,7 +1,7 @@
 """The tables that show a death spiral."""
 
 from stresslab.studies.contrasts import cells, footnote, headings
-from stresslab.studies.descent import Descent
+from stresslab.studies.descent import Descent, rough
 from stresslab.studies.differences import shift
 from stresslab.studies.exhibits import TableExhibit
 from stresslab.studies.study import Study
@@ -30,7 +30,7 @@ def curve(one: Descent) -> TableExhibit:
         f"{one.breaks.label}, from each Stress level",
         f"Each row is {one.premise}, begun at that level.",
         [one.starts.on.game.tracks[0].label, *lines],
-        [[one.words(level), *(figure(e, "chance") for e in row)] for level, row in found.items()],
+        [[one.words(level), *(rough(e) for e in row)] for level, row in found.items()],
         [[0, *(estimate.value for estimate in row)] for row in found.values()],
     )
 
@@ -43,7 +43,7 @@ def comebacks(one: Descent) -> TableExhibit:
         f"Comeback map: {plan.metrics[str(plan.game.wins)].label}",
         f"Down the side is {own.label} at the start, and across the top is {rival.label}.",
         [own.label, *map(rival.words, theirs)],
-        [[own.words(a), *(figure(wins[a, b], "chance") for b in theirs)] for a in mine],
+        [[own.words(a), *(rough(wins[a, b]) for b in theirs)] for a in mine],
         [[0, *(wins[a, b].value for b in theirs)] for a in mine],
     )
 
@@ -56,15 +56,15 @@ def side_by_side(descents: list[Descent]) -> list[TableExhibit]:
         f"{share(descents[0].threshold)} likely. The rows are no ranking."
     )
     premises = [
-        [one.starts.name, one.premise, one.starts.on.game.tracks[0].label, one.breaks.label]
+        [one.starts.name, one.setting, one.starts.on.game.tracks[0].label, one.breaks.label]
         for one in descents
     ]
     return [
         TableExhibit("The spirals side by side", caption, columns, list(map(_summary, descents))),
         TableExhibit(
             "What each assumes",
-            "Every other setting is as its scenario has it.",
-            ["Scenario", "A trial is", "The Stress level is", "Breaking is"],
+            "A different scenario in the same game can spiral quite differently.",
+            ["Scenario", "What is played", "The Stress level is", "Breaking is"],
             premises,
         ),
     ]
@@ -77,6 +77,6 @@ def _summary(one: Descent) -> list[str]:
     if one.effect:
         (off, on), (_, length) = map(one.switched, list(one.metrics)[:2])
         unit = plural(one.starts.on.game.round_name)
-        measured = [figure(off, "chance"), figure(on.own, "chance"), shift(on.difference, "chance")]
+        measured = [rough(off), rough(on.own), shift(on.difference, "chance")]
         measured.append(f"{shift(length.difference, 'mean')} {unit}")
     return [one.starts.name, *measured, no_return if one.curve else _NOT_MEASURED]

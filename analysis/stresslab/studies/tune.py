@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stresslab.engine.scenario import Scenario
-from stresslab.studies.contrasts import given
+from stresslab.studies.contrasts import cut_short, given, quoted, unresolved
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.outcomes import method_of
 from stresslab.studies.search import WINNERS, Search
@@ -13,7 +13,7 @@ from stresslab.studies.space import USUAL_CANDIDATES, Point, check_tune
 from stresslab.studies.study import Study
 from stresslab.studies.targets import judge, target_words
 from stresslab.studies.validation import Keywords, check_metrics, check_options, warn_of
-from stresslab.studies.wording import capital, counted, figure, listed, stated
+from stresslab.studies.wording import counted, figure, listed, stated
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,10 +117,15 @@ class Tuning(Study):
 
     @cached_property
     def findings(self) -> list[str]:
+        outcome = self._search.latest[self._shown[0]]
+        stalled = {"With those settings": unresolved(outcome)}
+        return self._answer() + cut_short(self.scenario.game, stalled)
+
+    def _answer(self) -> list[str]:
         first, aims = self._shown[0], "the targets" if len(self.targets) > 1 else "the target"
         changes, outcome = listed(self._space.words(first)), self._search.latest[first]
         values = listed(
-            f"{m.label} is {stated(outcome.estimate(name), m.kind)}"
+            f"{quoted(m.label)} is {stated(outcome.estimate(name), m.kind)}"
             for name, m in self.metrics.items()
         )
         if self.steps == 0:
@@ -132,7 +137,7 @@ class Tuning(Study):
             return found + self._assurance()
         total, tried = counted(self._space.size, "combination"), len(self._search.latest)
         opening = {
-            "impossible": f"Meeting {aims} is impossible with these settings: none of {total} does.",
+            "impossible": f"Meeting {aims} is impossible with these settings: all {total} miss.",
             "undecided": f"Nothing is known to meet {aims}, but {self._doubt()}.",
             "not found": f"Nothing was found that meets {aims}.",
         }[self.status]
@@ -153,7 +158,8 @@ class Tuning(Study):
             )
         if self._open:
             found.append(f"A smaller change may do: {self._doubt()}.")
-        found = found or ["Every smaller change of these settings was tried, and none is enough."]
+        if not found and self.steps != 1:
+            found.append("Every smaller change of these settings was tried, and none is enough.")
         if others := len(self._shown) - 1:
             found.append(f"The table has {counted(others, 'other way')} to do it in as many steps.")
         if search.latest[self._shown[0]].method == "sample":
@@ -170,9 +176,9 @@ class Tuning(Study):
 
     def _ranges(self) -> str:
         ranges = [
-            f"{dial.label} from {positions[0].words} to {positions[-1].words}"
+            f"{quoted(dial.label)} from {positions[0].words} to {positions[-1].words}"
             if any(position.direction for position in positions)
-            else f"{counted(len(positions), 'value')} of {dial.label}"
+            else f"{counted(len(positions), 'value')} of {quoted(dial.label)}"
             for dial, positions in zip(self._space.dials, self._space.positions, strict=True)
         ]
         more = len(ranges) - _NAMED_RANGES
@@ -190,7 +196,7 @@ class Tuning(Study):
     def exhibits(self) -> list[Exhibit]:
         rows = [
             [
-                capital("; ".join(self._space.words(point)) or "none (as at present)"),
+                "; ".join(self._space.words(point)) or "None (as at present)",
                 str(self._space.steps(point)),
                 *(figure(outcome.estimate(name), m.kind) for name, m in self.metrics.items()),
                 self._search.status(point),
@@ -199,7 +205,7 @@ class Tuning(Study):
             for outcome in [self._search.latest[point]]
         ]
         aims = listed(
-            f"{m.label} {target_words(*self.targets[name], m.kind)}"
+            f"{quoted(m.label)} {target_words(*self.targets[name], m.kind)}"
             for name, m in self.metrics.items()
         )
         title = "Settings that meet the targets" if self.best else "The nearest settings"

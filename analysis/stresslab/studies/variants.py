@@ -8,7 +8,7 @@ from stresslab.engine.metrics import Metric
 from stresslab.engine.plan import Plan
 from stresslab.engine.scenario import Scenario
 from stresslab.errors import StresslabError, TooLargeError
-from stresslab.studies.dials import Dial, Position, every_dial, find_dials, read_dials
+from stresslab.studies.dials import Dial, Position, every_dial, read_dials
 from stresslab.studies.validation import (
     Names,
     all_metrics,
@@ -191,8 +191,16 @@ def check_sensitivity(
 ) -> tuple[Plan, Metric, list[Move]]:
     base = Plan(scenario)
     chosen = find_metric(main_metric(base) if metric is None else metric, all_metrics(base))
-    dials = every_dial(scenario) if settings is None else find_dials(scenario, settings)
-    moves = []
+    if settings is None:
+        # A tactic that is never used has no next step: "from a d4" would be its extreme.
+        dials = [
+            d
+            for d in every_dial(scenario)
+            if not (d.parts[0].policy and d.parts[0].kind == "rating" and d.present.value == "none")
+        ]
+    else:
+        dials = [dial for dial, _ in read_dials(scenario, settings, "settings")]
+    moves: list[Move] = []
     for dial in dials:
         found = [_move(base, dial, p, chosen.name) for p in dial.positions(1) if p.steps]
         if settings is not None and not any(found):
