@@ -36,10 +36,12 @@ from .games.freedom_fantasies import FreedomFantasies as FreedomFantasies
 from .games.grit import Grit as Grit
 from .report import report as report
 from .studies.compare import compare as compare
+from .studies.odds import odds as odds
 from .studies.sensitivity import sensitivity as sensitivity
 from .studies.simulate import simulate as simulate
 from .studies.simulate import solve as solve
 from .studies.spiral import spiral as spiral
+from .studies.sweep import sweep as sweep
 from .studies.tune import tune as tune
 
 __version__: str

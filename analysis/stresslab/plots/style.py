@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 # Colour-blind readers can tell these apart. Neighbours differ in lightness too, and lines in dashes.
 BLUE, ORANGE, INK, SKY, RED, PINK, GREEN, GREY = COLOURS = (
@@ -53,6 +53,15 @@ def line_style(index: int, markers: bool = True) -> dict[str, Any]:
 def percent(axis: Any) -> None:
     """Label an axis of chances as percentages."""
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value * 100, 8) + 0:g}%"))
+
+
+def whole_numbers(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def band(ax: Any, x: Any, low: Any, high: Any, colour: str, step: str | None = None) -> None:
+    """An interval around a line."""
+    ax.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0, step=step)
 
 
 def legend(ax: Any, title: str = "") -> None:

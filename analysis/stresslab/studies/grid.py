@@ -15,7 +15,7 @@ from stresslab.errors import StresslabError, TooLargeError
 from stresslab.studies.formulas import read_formulas
 from stresslab.studies.wording import setting_words
 
-MAX_CELLS = 50_000
+MAX_CELLS = 20_000
 
 
 @dataclass(frozen=True)

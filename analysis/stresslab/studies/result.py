@@ -1,55 +1,199 @@
 """What one scenario came to."""
 
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from stresslab.studies.exhibits import TableExhibit
+import numpy as np
+
+from stresslab.engine.metrics import BREAK_ROUND, OWN_COLUMNS, Metric
+from stresslab.engine.plan import Plan
+from stresslab.engine.solver import Solution, solve
+from stresslab.errors import StresslabError
+from stresslab.studies import result_exhibits, spread
+from stresslab.studies.exhibits import Exhibit, TableExhibit
+from stresslab.studies.intervals import NO_TRIALS, Estimate
+from stresslab.studies.measuring import caps_of, scale_of, sums_of, terms
+from stresslab.studies.outcomes import Outcome, measure
+from stresslab.studies.spread import Spread, TimeToBreak, frame
 from stresslab.studies.study import Study
-from stresslab.studies.targets import judge
-from stresslab.studies.validation import all_metrics, check_targets, find_metric
-from stresslab.studies.wording import figure, span, stated
+from stresslab.studies.targets import Verdict, judge
+from stresslab.studies.trials import UNLUCKY, Replay, Trials
+from stresslab.studies.validation import (
+    OWN,
+    Options,
+    all_formulas,
+    all_metrics,
+    check_targets,
+    find_metric,
+    whole,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ROWS = 10_000_000
+STAND_IN_TRIALS = 20_000  # a solved result has no trials, so it tells those of a sample this large
 
 
 class Result(Study):
+    """`result["a_wins"]` is any metric's value and interval, whether or not the table shows it."""
+
     kind = "result"
 
-    def __init__(self, plan, outcome, options, chosen, cautions):
+    def __init__(
+        self, plan: Plan, outcome: Outcome, options: Options, headline: dict[str, Metric]
+    ) -> None:
         super().__init__(plan.scenario, outcome.method, outcome.trials, options.seed)
-        self.plan, self.outcome, self.headline, self.cautions = plan, outcome, chosen, cautions
-        self.path, self.metrics = outcome.path, all_metrics(plan)
+        self.plan, self.outcome, self.headline = plan, outcome, headline
+        self.path = outcome.path
+        """The sampler that played the trials, "direct" or "chain"; or else "solved"."""
+        self._stand_in = Options("sample", STAND_IN_TRIALS, options.seed, options.threads)
 
-    def __getitem__(self, name):
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return all_metrics(self.plan)
+
+    @property
+    def shown(self) -> list[Metric]:
+        return [m for m in self.metrics.values() if m.shown or m.name in self.headline]
+
+    def __getitem__(self, name: str) -> Estimate:
         return self.outcome.estimate(find_metric(name, self.metrics).name)
 
     @cached_property
-    def table(self):
-        import pandas as pd
+    def table(self) -> "pd.DataFrame":
+        rows = ((metric.name, *self[metric.name]) for metric in self.shown)
+        return frame(rows, ["metric", "value", "low", "high"], "metric")
 
-        names = [m.name for m in self.metrics.values() if m.shown]
-        return pd.DataFrame([self[n] for n in names], pd.Index(names, name="metric"))
-
-    def tidy(self):
+    def tidy(self) -> "pd.DataFrame":
         return self.table.reset_index().assign(method=self.method, trials=self.trials)
 
-    @cached_property
-    def findings(self):
-        return [f"{m.label}: {stated(self[n], m.kind)}." for n, m in self.headline.items()]
-
-    def check(self, targets):
+    def check(self, targets: Mapping[str, Any]) -> list[Verdict]:
+        """Whether each target, such as `{"a_wins": (0.45, 0.55)}`, is met, missed or undecided."""
         ranges = check_targets(self.plan, targets)
-        return [judge(self.metrics[n], self[n], *ends) for n, ends in ranges.items()]
+        return [judge(self.metrics[name], self[name], *ends) for name, ends in ranges.items()]
 
-    def plot(self, ax: Any = None) -> Any:
-        from stresslab.plots.style import axes, finish
+    def distribution(self, metric: str = "rounds") -> "pd.DataFrame":
+        """The chance of "exactly" and of "at least" each value, with their intervals."""
+        return spread.distribution(self.spread(metric), metric)
 
-        ax = axes(ax)
-        ax.bar(range(len(self.outcome.histograms[0])), self.outcome.histograms[0])
-        return finish(ax)
+    def distributions(self) -> "pd.DataFrame":
+        import pandas as pd
 
-    def exhibits(self):
-        rows = [
-            [m.label, figure(self[n], m.kind), span(self[n], m.kind)]
-            for n, m in self.metrics.items()
-            if m.shown
-        ]
-        return [TableExhibit("Results", "", ["", "Value", "95% interval"], rows)]
+        last = len(self.outcome.histograms)
+        means = [m.name for m in self.shown if m.kind == "mean" and 0 <= m.column < last]
+        tables = {name: self.distribution(name) for name in means}
+        return pd.concat(tables, names=["metric", "value"]).reset_index()
+
+    def quantiles(
+        self, metric: str = "rounds", at: Iterable[float] = (0.1, 0.25, 0.5, 0.75, 0.9)
+    ) -> "pd.DataFrame":
+        """The lowest value that each share of the trials does not pass."""
+        return spread.quantiles(self.spread(metric), at)
+
+    def timeline(self) -> "pd.DataFrame":
+        """Mean Stress at the end of each round, over the share of trials "playing" that round."""
+        return spread.timeline(self.outcome, self.plan.game)
+
+    def survival(self) -> "pd.DataFrame":
+        """The chance of being unbroken after each round. A trial that ends unbroken stays so."""
+        return spread.survival(self.outcome)
+
+    def time_to_break(self) -> TimeToBreak:
+        return spread.time_to_break(self.outcome, self.plan.game, self.plan.breaks.label)
+
+    def unluckiest(self, share: float = UNLUCKY) -> "pd.DataFrame":
+        """Each metric in the tenth of trials that broke soonest, beside its value "overall".
+
+        If fewer than that broke, it covers those that did; "trials" says how many they are.
+        """
+        if not 0 < share <= 1:
+            raise StresslabError(f"share = {share!r}: must be above 0 and at most 1")
+        formulas = all_formulas(self.plan)
+        sums = {metric.name: NO_TRIALS for metric in self.shown}
+        for rows in filter(len, self._trials.unluckiest(share)):
+            sums = {name: own.plus(sums_of(formulas[name], rows)) for name, own in sums.items()}
+        found = (
+            (name, *own.estimate(), self[name].value, own.trials) for name, own in sums.items()
+        )
+        return frame(found, ["metric", "value", "low", "high", "overall", "trials"], "metric")
+
+    def replay(self, trial: int | str = "median") -> Replay:
+        """One trial, told: give its number, or "shortest", "median", "longest" or "unlucky"."""
+        story = self._trials.replay(trial)
+        if self.method == "sample":
+            return story
+        note = f"It is from a sample of {STAND_IN_TRIALS:,}, played only to be told."
+        return replace(story, caption=f"{story.caption} {note}")
+
+    def rows(self, count: float | None = None, first: int = 0) -> "pd.DataFrame":
+        """A row for each trial, with each of the game's metrics that is shown."""
+        import pandas as pd
+
+        trials = self._trials.outcome.trials
+        first = whole("first", first, 0, trials - 1)
+        count = trials - first if count is None else count
+        count = whole("count", count, 1, min(MAX_ROWS, trials - first))
+        shown = [metric for metric in self.shown if metric.column != OWN]
+        columns = [metric.column for metric in shown] + [BREAK_ROUND]
+        rows = np.concatenate([block[:, columns] for block in self._trials.blocks(count, first)])
+        table = {
+            m.name: rows[:, at] > 0 if m.kind == "chance" else rows[:, at]
+            for at, m in enumerate(shown)
+        }
+        table["break_round"] = pd.arrays.IntegerArray(rows[:, -1].copy(), rows[:, -1] == 0)
+        return pd.DataFrame(table, pd.RangeIndex(first, first + count, name="trial"))
+
+    def spread(self, name: str) -> Spread:
+        """The values of a metric and their weights."""
+        metric = find_metric(name, self.metrics)
+        if metric.column == OWN:
+            return self._own_spread(name)
+        if metric.kind == "chance":
+            events = self.outcome.metrics[name][1] if self.trials else self[name].value
+            return Spread.of([(self.trials or 1) - events, events], self.trials)
+        if self.trials or metric.column < OWN_COLUMNS:
+            return Spread.of(self.outcome.histograms[metric.column], self.trials)
+        return Spread.of(self._solution.distribution(metric.column).tolist(), 0)
+
+    def _own_spread(self, name: str) -> Spread:
+        formula = all_formulas(self.plan)[name]
+        if formula.per != 1.0 or not self[name].known:
+            cause = "is a rate over all trials" if self[name].known else "never arose"
+            raise StresslabError(f"{name} {cause}, so it has no distribution.")
+        if self.trials:
+            return self._trials.spread_of(formula)
+        rows, chances = self._solution.joint(caps_of(formula.value, formula.given))
+        x, _, held = terms(formula, rows)
+        values, which = np.unique(x[held], return_inverse=True)
+        weights = np.bincount(which, chances[held])
+        return Spread(values / scale_of(formula), weights / weights.sum(), 0)
+
+    @cached_property
+    def _solution(self) -> Solution:
+        return solve(self.plan)
+
+    @cached_property
+    def _trials(self) -> Trials:
+        sample = self.outcome
+        if not self.trials:
+            (sample,) = measure([self.plan], self._stand_in, detail=True)
+        return Trials(self.plan, sample, self._stand_in.seed)
+
+    @cached_property
+    def findings(self) -> list[str]:
+        return result_exhibits.findings(self)
+
+    def plot(self, ax: Any = None, what: str | None = None) -> Any:
+        """`what` is "timeline", "survival", or a metric whose distribution to draw."""
+        if isinstance(ax, str):
+            ax, what = None, ax
+        return result_exhibits.draw(self, what, ax)
+
+    def exhibits(self) -> list[Exhibit]:
+        return result_exhibits.exhibits(self)
+
+    def _glance(self) -> list[TableExhibit]:
+        return [result_exhibits.figures(self)]

@@ -26,16 +26,19 @@ Names = str | Iterable[str] | None
 Store = MutableMapping[str, bytes]
 
 
-class Keywords(TypedDict, total=False):
-    """How to run a study. Every study takes these."""
-
+class Running(TypedDict, total=False):
     method: str
-    trials: float | None
-    seed: int | None
     threads: int | None
     client: Any
     progress: bool | None
     store: Store | None
+
+
+class Keywords(Running, total=False):
+    """How to run a study. Every study takes these."""
+
+    trials: float | None
+    seed: int | None
 
 
 @dataclass(frozen=True)
@@ -145,6 +148,21 @@ def check_metrics(subject: Scenario | Plan, names: Names = None) -> dict[str, Me
         others = [m.name for m in plan.metrics.values() if m.shown and m.name not in dull]
         headline = list(dict.fromkeys([plan.breaks.name, *others]))[:4]
     return {name: metrics[name] for name in [*headline, *plan.scenario.metrics]}
+
+
+def check_precision(
+    subject: Scenario | Plan, precision: Any, names: Names = None
+) -> dict[Metric, float]:
+    """The margin that each metric must reach. One number serves these names, or all that show."""
+    if precision is None:
+        return {}
+    metrics = all_metrics(subject)
+    if not isinstance(precision, Mapping):
+        precision = dict.fromkeys(names or [n for n, m in metrics.items() if m.shown], precision)
+    wanted = {find_metric(n, metrics): amount("precision", v) for n, v in flat(precision).items()}
+    if not wanted or min(wanted.values()) <= 0:
+        raise StresslabError("precision must be above 0, such as 0.001 for a tenth of a point")
+    return wanted
 
 
 def check_targets(

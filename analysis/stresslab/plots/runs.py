@@ -1,0 +1,80 @@
+"""Plots of one run: a distribution, Stress by round, and survival."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import FuncFormatter
+
+from stresslab.plots import style
+
+_THIN = 0.002  # a tail with less than this is not drawn, and the plot says so
+_FEW = 0.01
+
+
+def distribution(table: Any, ax: Any = None, *, label: str = "", trials: str = "trials") -> Any:
+    """From columns "exactly" and "at least", indexed by value."""
+    ax = style.axes(ax)
+    possible = table[table["exactly"] > 0]
+    # A rare event is all tail, so the cut is a share of what lies above the first value.
+    shown = possible[possible["at least"] >= _THIN * possible["at least"].iloc[:2].min()]
+    width = np.diff(shown.index).min() if len(shown) > 1 else 1
+    if len(shown) > 200:
+        ax.fill_between(shown.index, shown["exactly"], step="mid", color=style.BLUE, linewidth=0)
+    else:
+        ax.bar(shown.index, shown["exactly"], 0.85 * width, color=style.BLUE)
+    ax.set_ylim(bottom=0)
+    if width >= 1:
+        style.whole_numbers(ax.xaxis)
+    style.percent(ax.yaxis)
+    x = label or str(table.index.name)
+    if left := possible["exactly"].iloc[len(shown) :].sum():
+        x += f" (above {shown.index[-1]:g}, not drawn: {100 * left:.2g}%)"
+    return style.finish(ax, label, x, f"Share of {trials}")
+
+
+def timeline(
+    table: Any,
+    ax: Any = None,
+    *,
+    rounds: str = "Round",
+    trials: str = "trials",
+    words: Callable[[int], str] = str,
+) -> Any:
+    """From columns round, track, mean, low, high and playing. It stops when few trials are left."""
+    ax, table = style.axes(ax), table[table["playing"] >= _FEW]
+    for at, (track, line) in enumerate(table.groupby("track", sort=False)):
+        look = style.line_style(at, markers=len(line) <= 25)
+        ax.plot(line["round"], line["mean"], label=track, **look)
+        style.band(ax, line["round"], line["low"], line["high"], look["color"])
+    ax.set_ylim(0, max(1, ax.get_ylim()[1]))
+    style.whole_numbers(ax.xaxis)
+    if words is not str:
+        style.whole_numbers(ax.yaxis)
+        ax.set_ylim(0, np.ceil(max([1, *table["mean"]])))
+        ax.yaxis.set_major_formatter(FuncFormatter(lambda level, _: words(max(0, round(level)))))
+    playing = table.groupby("round")["playing"].first()
+    if (playing < 0.9995).any():
+        ticks = [int(tick) for tick in ax.get_xticks() if tick in playing.index]
+        ax.set_xticks(ticks, [f"{tick}\n{playing[tick]:.0%}" for tick in ticks])
+        rounds += f", and the share of {trials} that play it"
+    names = list(table["track"].unique())
+    if names[1:]:
+        style.legend(ax)
+    title = f"Mean Stress in the {trials} that are still going"
+    return style.finish(ax, title, rounds, names[0] if len(names) == 1 else "Stress")
+
+
+def survival(
+    table: Any, ax: Any = None, *, rounds: str = "Round", trials: str = "trials", event: str = ""
+) -> Any:
+    """From columns unbroken, low, high and playing, indexed by round."""
+    ax = style.axes(ax)
+    table = table.iloc[: max(2, (table["playing"] >= _THIN).sum())]
+    ax.step(table.index, table["unbroken"], where="post", color=style.BLUE)
+    style.band(ax, table.index, table["low"], table["high"], style.BLUE, step="post")
+    ax.set_ylim(0, 1.03)
+    style.whole_numbers(ax.xaxis)
+    style.percent(ax.yaxis)
+    title = f"So far without “{event}”" if event else "Unbroken so far"
+    return style.finish(ax, title, rounds, f"Share of all {trials}")
