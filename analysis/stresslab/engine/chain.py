@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stresslab.engine.kernels import hooks
 from stresslab.engine.kernels.dice import MAX_TAPE, new_branches
@@ -60,12 +59,6 @@ class Chain:
         listing = self._work.gains
         count, width = listing.index.count, listing.width
         return self.plan.as_columns(listing.values[: count * width].reshape(count, width))
-
-    @cached_property
-    def rises(self) -> NDArray[np.bool_]:
-        """By column: whether any edge adds to it, and not only the game's `score`."""
-        taken = np.bincount(self.gain, minlength=len(self.gains)) > 0
-        return np.asarray(self.gains[taken].any(axis=0))
 
     def branch_of(self, tables: Tables, node: int, own_edge: int, share: float) -> list[int]:
         """The tape of the branch that lies `share` of the way through one edge of a node."""

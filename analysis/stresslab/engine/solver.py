@@ -33,7 +33,8 @@ class Solution:
     def __init__(self, chain: Chain) -> None:
         self.chain, self.plan = chain, chain.plan
         self._gains = gains = chain.gains
-        self._rises = chain.rises
+        taken = np.bincount(chain.gain, minlength=len(gains)) > 0
+        self._rises = np.asarray(gains[taken].any(axis=0))  # by edges, and not only by `score`
         chances = {m.column for m in self.plan.metrics.values() if m.kind == "chance"}
         self._watched = [column for column in sorted(chances) if self._rises[column]]
         self._lane = {column: lane for lane, column in enumerate(self._watched, 1)}

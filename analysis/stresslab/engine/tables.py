@@ -3,13 +3,13 @@
 Rows are known by the content of their arguments, so scenarios with the same rules share them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 
 from stresslab.engine.kernels.dice import MAX_TAPE, Stream, new_branches
-from stresslab.engine.kernels.fold import MAX_DEPTH, Fold, fold
+from stresslab.engine.kernels.fold import MAX_DEPTH, Fold, fold, play_branch
 from stresslab.engine.kernels.index import Index, new_index, rehash
 from stresslab.engine.kernels.machine import (
     DONE,
@@ -22,7 +22,7 @@ from stresslab.engine.kernels.machine import (
     Words,
     shift_right,
 )
-from stresslab.engine.native.cache import Kernel, kernel
+from stresslab.engine.native.cache import kernel
 from stresslab.engine.requests import (
     MAX_ARGUMENTS,
     MAX_OUTCOME,
@@ -73,7 +73,7 @@ class Tables:
         self._free = np.empty(_BLOCK, np.int64)
         self._folds: list[Fold] = []
 
-    def run(self, call: Kernel, work: Struct, dice: Stream) -> int:
+    def run(self, call: Callable[[Struct], int], work: Struct, dice: Stream) -> int:
         """Call a kernel until it stops for something other than a missing row."""
         while True:
             if dice.held.get("directory") is not self._directory:
@@ -97,7 +97,8 @@ class Tables:
         return self.rows[request.key]
 
     def _fold(self, work: Fold, request: Request) -> Words:
-        call = kernel(fold, self.rules, roll=request.roll, arguments=request.shapes)
+        body = kernel(play_branch, self.rules, roll=request.roll, arguments=request.shapes)
+        call, work.play_branch = kernel(fold), body.address
         work.arguments[: len(request.words)] = request.words
         work.point, work.row_size = -1, 0
         while True:
@@ -172,3 +173,8 @@ def tables_for(rules: Rules) -> Iterator[Tables]:
     yield tables
     if tables.words <= KEPT_WORDS:
         idle.append(tables)
+
+
+def forget_rows() -> None:
+    """Make the next run work out its rows afresh, as a benchmark must."""
+    _IDLE.clear()

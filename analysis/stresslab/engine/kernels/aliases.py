@@ -1,7 +1,8 @@
 """Alias tables: any number of edges, chosen between with one draw and no search.
 
 A node with n edges splits the draws into n equal columns. A column is a bound and two steps: draws
-below the bound take the column's own edge, and the rest take its alias.
+below the bound take the column's own edge, and the rest take its alias, which is kept as the
+bits in which the two differ.
 """
 
 from stresslab.engine.kernels.machine import (
@@ -36,7 +37,7 @@ def build_aliases(work: Aliases) -> int:
         smalls = larges = 0
         for edge in range(first, end):
             share[edge] *= end - first
-            columns[edge * COLUMN + OWN] = columns[edge * COLUMN + ALIAS] = work.steps[edge]
+            columns[edge * COLUMN + OWN] = work.steps[edge]
             columns[edge * COLUMN + ALIAS_EDGE] = small[smalls] = large[larges] = edge
             smalls += share[edge] < 1
             larges += share[edge] >= 1
@@ -44,7 +45,7 @@ def build_aliases(work: Aliases) -> int:
             poor, rich = small[smalls - 1], large[larges - 1]
             bound = (poor - first + share[poor]) / (end - first)
             columns[poor * COLUMN + BOUND] = int(bound * 2.0**62) if share[poor] > 0 else 0
-            columns[poor * COLUMN + ALIAS] = work.steps[rich]
+            columns[poor * COLUMN + ALIAS] = work.steps[rich] ^ work.steps[poor]
             columns[poor * COLUMN + ALIAS_EDGE] = rich
             share[rich] -= 1 - share[poor]
             if share[rich] < 1:
@@ -58,9 +59,8 @@ def build_aliases(work: Aliases) -> int:
 def take(columns: Words, first: int, edges: int, bits: int) -> int:
     """The step that a draw takes."""
     at = (first + scale(bits, edges)) * COLUMN
-    return choose(
-        columns[at + BOUND] > shift_right(bits, 2), columns[at + OWN], columns[at + ALIAS]
-    )
+    keeps = columns[at + BOUND] > shift_right(bits, 2)
+    return int(columns[at + OWN] ^ columns[at + ALIAS] & choose(keeps, 0, -1))
 
 
 def edge_taken(columns: Words, first: int, edges: int, bits: int) -> int:

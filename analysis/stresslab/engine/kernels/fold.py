@@ -18,8 +18,8 @@ from stresslab.engine.kernels.machine import (
     Floats,
     Struct,
     Words,
-    attempt,
     bits_of,
+    call_kernel,
     multiply_add,
 )
 from stresslab.engine.kernels.rows import CHANCE, HEAD, VALUES, seal
@@ -31,6 +31,7 @@ SLICE = 200_000
 
 
 class Fold(Struct):
+    play_branch: int  # its address
     dice: Branches
     arguments: Words
     outcome: Words
@@ -50,8 +51,10 @@ class Fold(Struct):
     row_size: int
 
 
-def play_branch(work: Fold) -> None:
+def play_branch(work: Fold) -> int:
+    """A kernel of its own for each roll, so that `fold` is compiled once for all of them."""
     work.width = roll_once(work.arguments, work.dice, work.outcome)
+    return DONE
 
 
 def note(work: Fold, key: int, depth: int, words: Words, size: int, chance: float) -> None:
@@ -89,7 +92,7 @@ def fold(work: Fold) -> int:
             if work.branches >= pause_at:
                 return PAUSED
             dice.at, dice.merges, dice.weight = 0, depth, work.chance[point]
-            status = attempt(play_branch, work)
+            status = call_kernel(work.play_branch, work)
             if status == MERGED:
                 key = multiply_add(depth, DRAW, dice.merge_key)
                 note(work, key, depth + 1, dice.tape, dice.at, dice.weight)

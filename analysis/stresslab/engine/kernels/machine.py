@@ -170,3 +170,8 @@ def stop(status: int) -> None:
 def attempt(function: Callable[[Any], object], work: object) -> int:
     """Call `function(work)`. Returns DONE, or the status that it stopped with."""
     _only_compiled()
+
+
+@primitive
+def call_kernel(address: int, work: object) -> int:
+    _only_compiled()

@@ -4,7 +4,8 @@ The trials of a block move in lockstep, a round at a time. Their draws and look-
 each other, and no branch of the inner loop depends on the dice.
 
 A step is one word: two flags, the number of edges of the node that it leads to, where its payload
-is, and that node's first edge. A payload is two words of levels, then the gain, in 16-bit counts.
+is, and that node's first edge, or the trial's ending if it ends there. A payload is two words
+of levels, then the gain, in 16-bit counts.
 """
 
 from stresslab.engine.kernels.aliases import take
@@ -39,8 +40,8 @@ class Walk(Struct):
     start: int
     first_round: int  # 0 if the opening has to be drawn
     limit: int
-    ending: Halves  # by a node's first edge: its final gain
-    ending_payload: Halves  # by final gain; 0 adds nothing
+    ending: Halves  # by a node's first edge: its ending, if the round limit cuts a trial there
+    ending_payload: Halves  # by ending; 0 adds nothing
     ending_breaks: Halves
     watches: int  # whether the first count is the one that means breaking
     seed_key: int
@@ -61,7 +62,7 @@ class Walk(Struct):
     endings: Words
     unresolved: int
     keeps_rows: int
-    rows: Halves  # for each trial: rounds, unresolved, break round, final gain, then the counts
+    rows: Halves  # for each trial: rounds, unresolved, break round, ending, then the counts
 
 
 def tick(round_number: int, draw: int) -> int:
@@ -107,7 +108,9 @@ def finish(work: Walk, listed: Words, count: int, rounds: int, cut: int) -> None
     for at in range(count):
         lane = after(lanes, listed[at])
         counts = quarters(after(lane, TALLIES))
-        ending = work.ending[shift_right(lane[STEP], FIRST_AT)]
+        ending = shift_right(lane[STEP], FIRST_AT)
+        if cut:
+            ending = work.ending[ending]
         if work.ending_payload[ending]:
             add_gain(lane, after(work.payloads, work.ending_payload[ending]))
         endings[ending] += 1

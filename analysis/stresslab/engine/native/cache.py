@@ -2,12 +2,13 @@
 
 import contextlib
 import ctypes
+import gc
 import hashlib
 import os
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,13 +21,32 @@ from stresslab.engine.house_rules import Rule
 from stresslab.engine.kernels.machine import Struct
 from stresslab.engine.rules import Rules
 
-Kernel = Callable[[Struct], int]
-
 SYMBOL = "stresslab_kernel"
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)  # ctypes lets go of the GIL
-_LOADED: dict[tuple[Any, ...], Kernel] = {}
+_LOADED: dict[tuple[Any, ...], "Kernel"] = {}
 _LOCK = threading.RLock()
 compiled: list[str] = []  # the kernels that this process had to compile
+
+
+class Kernel:
+    """Object code, loaded. Its first byte says whether it calls Numba's run time, as lists do."""
+
+    def __init__(self, code: bytes) -> None:
+        if code[0]:
+            from stresslab.engine.native.compiler import start_numba
+
+            start_numba()
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code[1:]))
+        self._engine.finalize_object()
+        self.address: int = self._engine.get_function_address(SYMBOL)
+        self._function = _SIGNATURE(self.address)
+
+    def __call__(self, work: Struct) -> int:
+        return self._function(work.address)
 
 
 def kernel(entry: Rule, rules: Rules | None = None, **shapes: Any) -> Kernel:
@@ -35,7 +55,7 @@ def kernel(entry: Rule, rules: Rules | None = None, **shapes: Any) -> Kernel:
     if key not in _LOADED:
         with _LOCK:
             if key not in _LOADED:
-                _LOADED[key] = _load(_object_code(key, entry, rules, shapes))
+                _LOADED[key] = Kernel(_object_code(key, entry, rules, shapes))
     return _LOADED[key]
 
 
@@ -60,6 +80,18 @@ def _toolchain() -> tuple[object, ...]:
     return engine_digest(), sys.version, release, llvm.get_process_triple(), processor, checks
 
 
+@contextlib.contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Compiling makes millions of objects that stay, and the collector would keep visiting them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _object_code(
     key: tuple[Any, ...], entry: Rule, rules: Rules | None, shapes: Mapping[str, Any]
 ) -> bytes:
@@ -69,9 +101,10 @@ def _object_code(
         stored = path.read_bytes()
         if stored[:32] == hashlib.sha256(stored[32:]).digest():
             return stored[32:]
-    from stresslab.engine.native.compiler import compile_kernel
+    with _no_garbage_collection():
+        from stresslab.engine.native.compiler import compile_kernel
 
-    code = compile_kernel(entry, rules, shapes)
+        code = compile_kernel(entry, rules, shapes)
     compiled.append(entry.__name__)
     with contextlib.suppress(OSError):  # a folder that cannot be written only costs time
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -80,23 +113,3 @@ def _object_code(
             draft.write_bytes(hashlib.sha256(code).digest() + code)
             draft.replace(path)
     return code
-
-
-def _load(code: bytes) -> Kernel:
-    """The first byte says whether the code calls Numba's run time, as rules that make lists do."""
-    if code[0]:
-        from stresslab.engine.native.compiler import start_numba
-
-        start_numba()
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code[1:]))
-    engine.finalize_object()
-    function = _SIGNATURE(engine.get_function_address(SYMBOL))
-
-    def call(work: Struct, _keep_alive: object = engine) -> int:
-        return int(function(work.address))
-
-    return call

@@ -144,7 +144,7 @@ def reword(error: Exception) -> str:
         )
     if "yield" in text:
         return "rules cannot use a generator. Put [ ] around it, or write a loop"
-    if "format" in text and "f-string" in text:
+    if re.search("format.*f-string|f-string.*format|FORMAT_WITH_SPEC|CONVERT_VALUE", text, re.S):
         return "an f-string in a rule cannot have a format such as :.2f or !r"
     lines = [line.strip(" >") for line in text.splitlines() if line.strip()]
     lines = [line for line in lines if not line.startswith("Failed in")]

@@ -36,6 +36,17 @@ from stresslab.engine.rules import Rules
 from stresslab.engine.shapes import SHAPES, Record
 from stresslab.engine.stopping import check_stop
 
+# Passes for arrays, literals and `with`, which rules do without.
+_NOT_NEEDED = {
+    "WithLifting",
+    "RewriteSemanticConstants",
+    "InlineInlinables",
+    "FindLiterallyCalls",
+    "LiteralUnroll",
+    "LiteralPropagationSubPipelinePass",
+    "NopythonRewrites",
+}
+
 
 class Part(codegen.JITCodeLibrary):
     """A function that is only ever linked into a kernel."""
@@ -61,7 +72,8 @@ class Pipeline(CompilerBase):
             passes.add_pass_after(PlainCalls, untyped_passes.RewriteDynamicRaises)
             passes.add_pass_after(CheckRule, typed_passes.NopythonTypeInference)
         lowering = typed_passes.NativeLowering
-        passes.passes = [(LowerRule if p is lowering else p, text) for p, text in passes.passes]
+        kept = [(p, text) for p, text in passes.passes if p.__name__ not in _NOT_NEEDED]
+        passes.passes = [(LowerRule if p is lowering else p, text) for p, text in kept]
         passes.finalize()
         return [passes]
 

@@ -123,6 +123,12 @@ def _stop(builder: Any, status: Any) -> None:
     builder.position_at_end(builder.append_basic_block("never"))
 
 
+@_simple(machine.call_kernel, INT, INT, None)
+def _call_kernel(builder: Any, address: Any, work: Any) -> Any:
+    function = builder.inttoptr(address, ir.FunctionType(I64, [I64]).as_pointer())
+    return builder.call(function, [builder.ptrtoint(work, I64)])
+
+
 def _attempt(context: Any, builder: Any, signature: Any, _: Any, work: Any) -> Any:
     function, kind = signature.args
     status, _ = call(context, builder, function.dispatcher, [kind], [work])
