@@ -1,0 +1,154 @@
+"""One setting's row: its label, something to set it with, and room for an error."""
+
+import tomllib
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from stresslab.batch.starter import about, toml_value
+from stresslab.engine.catalogue import SettingInfo
+from stresslab.studies.exhibits import as_text
+from stresslab.studies.steps import RATINGS, step_size
+
+STEPS_OF_ROOM = 6  # a slider reaches at least so far from its value; typing goes further
+WHOLE_RANGE = 25  # steps; a range this short is shown whole
+
+OnEdit = Callable[[str, Any], None]
+
+
+class Control:
+    """A subclass makes the `inputs`, reads the value from them, and writes one into them."""
+
+    def __init__(self, info: SettingInfo, label: str, on_edit: OnEdit) -> None:
+        self.info, self._on_edit, self._writing = info, on_edit, False
+        self.inputs = self._make()
+        name = widgets.HTML(as_text(escape(label)), tooltip=f"{info.path}: {about(info)}")
+        self.error = widgets.HTML().add_class("sl-error")
+        field = widgets.Box(self.inputs).add_class("sl-field")
+        parts = [name.add_class("sl-label"), field, self.error]
+        self.row = widgets.Box(parts).add_class("sl-row").add_class(f"sl-at-{info.path}")
+        self.show(info.value)
+        for one in self.inputs:
+            one.observe(self._edited, "value")
+
+    def show(self, value: Any) -> None:
+        """Display a value without counting it as an edit."""
+        self._writing = True
+        try:
+            self._write(value)
+        finally:
+            self._writing = False
+
+    def complain(self, error: str) -> None:
+        self.error.value = error and as_text(escape(error))
+
+    def _edited(self, change: Any) -> None:
+        if not self._writing:
+            self._on_edit(self.info.path, self.read(change.new))
+
+    def _make(self) -> list[Any]:
+        return [_text_box()]
+
+    def read(self, new: Any) -> Any:
+        return new
+
+    def _write(self, value: Any) -> None:
+        self.inputs[0].value = value
+
+
+class Flag(Control):
+    def _make(self) -> list[Any]:
+        return [widgets.Checkbox(indent=False)]
+
+
+class Menu(Control):
+    def _make(self) -> list[Any]:
+        choices = self.info.choices or RATINGS
+        return [widgets.Dropdown(options=[(str(c).replace("_", " "), c) for c in choices])]
+
+
+class Number(Control):
+    """A slider for values near the present one, and a box to type any other."""
+
+    def _make(self) -> list[Any]:
+        whole = self.info.kind == "whole"
+        slider = widgets.IntSlider if whole else widgets.FloatSlider
+        step = 1 if whole else step_size(self.info)
+        low, high = reach(self.info, self.info.value)
+        return [slider(min=low, max=high, step=step, readout=False), _text_box("sl-number")]
+
+    def read(self, new: Any) -> Any:
+        return round(new, 10) if isinstance(new, float) else new
+
+    def _write(self, value: Any) -> None:
+        slider, box = self.inputs
+        if not slider.min <= value <= slider.max:
+            low, high = reach(self.info, value)
+            slider.min, slider.max = min(low, slider.min), max(high, slider.max)
+        slider.value, box.value = value, f"{value:.10g}"
+
+
+class Entries(Control):
+    """A table with known keys: a box for each, left empty where the table lacks it."""
+
+    def _make(self) -> list[Any]:
+        return [_text_box("sl-entry", description=str(key)) for key in self.info.choices]
+
+    def read(self, new: Any) -> Any:
+        typed = zip(self.info.choices, self.inputs, strict=True)
+        return {key: box.value for key, box in typed if box.value.strip()}
+
+    def _write(self, value: Any) -> None:
+        for key, box in zip(self.info.choices, self.inputs, strict=True):
+            box.value = str(value.get(key, ""))
+
+
+class Listed(Control):
+    """A list or table as a file has it, less its outer brackets. Plain words need no quotes."""
+
+    def read(self, new: str) -> Any:
+        enclosed = f"{{{new}}}" if self.info.kind == "table" else f"[{new}]"
+        try:
+            return tomllib.loads(f"value = {enclosed}")["value"]
+        except tomllib.TOMLDecodeError:
+            entries = [entry.strip(" \"'") for entry in new.split(",")]
+            return entries if self.info.kind == "list" and "/" not in new else new
+
+    def _write(self, value: Any) -> None:
+        self.inputs[0].value = toml_value(value)[1:-1]
+
+
+class Optional(Control):
+    """A setting that may be left without a value."""
+
+    def read(self, new: str) -> Any:
+        return new.strip() or None
+
+    def _write(self, value: Any) -> None:
+        self.inputs[0].value = "" if value is None else str(value)
+
+
+def control(info: SettingInfo, label: str, on_edit: OnEdit) -> Control:
+    kinds = {"flag": Flag, "choice": Menu, "rating": Menu, "list": Listed}
+    kinds |= dict.fromkeys(["whole", "chance", "number"], Number)
+    kinds["table"] = Entries if info.choices else Listed
+    kind = Optional if info.value is None else kinds.get(info.kind, Control)
+    return kind(info, label, on_edit)
+
+
+def reach(info: SettingInfo, value: float) -> tuple[float, float]:
+    """A slider's ends. Most of a range such as 1 to 1,000 Hit Points is of no use to it."""
+    step = step_size(info)
+    room = max(abs(value), STEPS_OF_ROOM * step)
+    floor = min(0, value) if info.low is None else info.low
+    ceiling = value + room if info.high is None else info.high
+    if ceiling - floor <= WHOLE_RANGE * step:
+        return floor, ceiling
+    return max(floor, value - room), min(ceiling, value + room)
+
+
+def _text_box(look: str = "sl-text", description: str = "") -> Any:
+    """It reports on Enter or on leaving it, so that half-typed text is not called an error."""
+    return widgets.Text(description=description, continuous_update=False).add_class(look)

@@ -1,0 +1,89 @@
+"""Odds that keep up with a slider, as a table and a picture."""
+
+import io
+import warnings
+from html import escape
+
+import numpy as np
+
+from stresslab.engine.metrics import BREAK_ROUND, ROUNDS
+from stresslab.engine.plan import Plan
+from stresslab.engine.sampler import Sampler
+from stresslab.engine.scenario import Scenario
+from stresslab.errors import ScenarioWarning
+from stresslab.plots import style
+from stresslab.studies.exhibits import as_text
+from stresslab.studies.result import Result
+from stresslab.studies.simulate import simulate
+from stresslab.studies.validation import Names
+from stresslab.studies.wording import capital, counted, figure, span
+
+SEED = 1  # always the same dice, so that a figure moves because of the setting alone
+ROUNDS_TO_PLAY = 400_000
+TRIALS = (20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
+PILOT_TRIALS = 16
+MOST_ROUNDS_SOLVED = 500  # every round is another pass over the chain
+SIZE = (4.4, 2.6)
+
+
+def quick_odds(scenario: Scenario, metrics: Names, trials: float | None) -> Result:
+    """Solved if that is less work than the trials. The longer a trial, the fewer are played."""
+    plan = Plan(scenario)
+    rounds = Sampler(plan, "direct").rows(SEED, 0, PILOT_TRIALS)[:, ROUNDS].mean()
+    if trials is None:
+        trials = next((n for n in TRIALS if n * rounds <= ROUNDS_TO_PLAY), TRIALS[-1])
+    method = "auto" if rounds <= MOST_ROUNDS_SOLVED else "sample"
+    with warnings.catch_warnings(action="ignore", category=ScenarioWarning):  # shown in the table
+        return simulate(
+            scenario, metrics=metrics, method=method, trials=trials, seed=SEED, progress=False
+        )
+
+
+def table(now: Result, start: Result) -> str:
+    """HTML: each metric now and at the start, what the figures rest on, and any cautions."""
+    rows = [["", "Now", "95% interval" if now.trials else "", "At the start"]]
+    rows += [
+        [
+            metric.label,
+            figure(now[name], metric.kind),
+            span(now[name], metric.kind),
+            figure(start[name], metric.kind) if name in start.metrics else "",
+        ]
+        for name, metric in now.headline.items()
+    ]
+    body = "".join(f"<tr><td>{'</td><td>'.join(map(escape, row))}</td></tr>" for row in rows)
+    notes = "".join(f"<p>{escape(note)}</p>" for note in [_basis(now), *now.cautions])
+    return as_text(f"<table>{body}</table>{notes}")
+
+
+def _basis(result: Result) -> str:
+    if not result.trials:
+        return "Solved exactly."
+    sample = counted(result.trials, result.scenario.game.trial_name)
+    return f"A quick sample of {sample}. For finer figures, give .scenario to sl.simulate."
+
+
+def picture(now: Result, start: Result) -> bytes:
+    """A PNG of the chance of having broken, round by round."""
+    ax = style.axes(size=SIZE)
+    if start is not now:
+        ax.plot(broken_by(start), color=style.GREY, linestyle="--", label="At the start")
+    ax.plot(broken_by(now), color=style.BLUE, linewidth=2, label="Now")
+    ax.legend(frameon=False, fontsize=9, loc="upper left")
+    ax.set(xlim=(0, None), ylim=(0, None))
+    ax.locator_params(axis="x", integer=True)
+    style.percent(ax.yaxis)
+    title = style.wrapped(now.plan.breaks.label, 44)
+    style.finish(ax, title, capital(now.scenario.game.round_name), "Chance so far")
+    png = io.BytesIO()
+    ax.figure.savefig(png, format="png", dpi=150)
+    return png.getvalue()
+
+
+def broken_by(result: Result) -> list[float]:
+    """From round 0, until all but one trial in 500 are over."""
+    lengths, breaks = (result.outcome.histograms[column] for column in (ROUNDS, BREAK_ROUND))
+    over = np.cumsum(lengths) / sum(lengths)
+    last = max(1, int(np.searchsorted(over, 0.998)))
+    broken = np.cumsum([0, *breaks[1:], *[0] * last]) / sum(breaks)
+    return list(broken[: last + 1])

@@ -1,0 +1,70 @@
+"""Which settings are on the first screen, and how the others are folded away."""
+
+from collections.abc import Iterable
+from itertools import chain, zip_longest
+
+from stresslab.engine.catalogue import SettingInfo, catalogue
+from stresslab.engine.scenario import Scenario, is_among
+from stresslab.errors import StresslabError, suggestion
+
+FIRST_SCREEN = 8
+GENERAL = "Rules and Layers"
+
+
+def first_screen(scenario: Scenario, wanted: str | Iterable[str] | None) -> list[str]:
+    """The paths that were asked for. Or else what the scenario sets, then what the game lists
+    first, taking from each side or character in turn."""
+    settings = catalogue(scenario)
+    if wanted is not None:
+        patterns = [wanted] if isinstance(wanted, str) else wanted
+        return list(dict.fromkeys(path for one in patterns for path in _matches(one, settings)))
+    idle, usual = scenario.idle(), _usual_values(scenario)
+    switches = " ".join(scenario.needs.values()).split()
+
+    def is_set(info: SettingInfo) -> bool:
+        return bool(info.value != usual.get(_as_first_entry(info.path), info.value))
+
+    offered = [
+        info
+        for info in settings.values()
+        if info.step != 0 and info.kind != "table" and info.path not in [*idle, "feedback"]
+        if is_set(info) or not is_among(info.path, switches)
+    ]
+    groups = sections(sorted(offered, key=lambda info: not is_set(info))).values()
+    in_turn = [info for info in chain(*zip_longest(*filter(_can_be_split, groups))) if info]
+    chosen = sorted(in_turn, key=lambda info: not is_set(info))[:FIRST_SCREEN]
+    paths = {info.path for info in chosen} | {"feedback"}
+    return sorted((path for path in settings if path in paths), key="feedback".__eq__)
+
+
+def sections(settings: Iterable[SettingInfo]) -> dict[str, list[SettingInfo]]:
+    """By the table that holds them, such as "party.0", with the scenario's own last."""
+    found: dict[str, list[SettingInfo]] = {}
+    for info in sorted(settings, key=lambda info: info.path in Scenario.model_fields):
+        found.setdefault(info.path.rpartition(".")[0], []).append(info)
+    return dict(sorted(found.items(), key=lambda entry: not entry[0]))
+
+
+def title_and_label(info: SettingInfo) -> tuple[str, str]:
+    """The heading of a setting's section, and its label under that heading."""
+    owner, _, label = info.label.rpartition(": ")
+    return (owner, label) if "." in info.path else (GENERAL, info.label)
+
+
+def _can_be_split(section: list[SettingInfo]) -> bool:
+    """A table of like numbers, such as five Abilities, makes sense only whole."""
+    return "." not in section[0].path or len({info.kind for info in section}) > 1
+
+
+def _matches(pattern: str, settings: dict[str, SettingInfo]) -> list[str]:
+    if found := [path for path in settings if is_among(path, [str(pattern)])]:
+        return found
+    raise StresslabError(f"{pattern!r} is not a setting. {suggestion(pattern, settings)}")
+
+
+def _usual_values(scenario: Scenario) -> dict[str, object]:
+    return {path: info.value for path, info in catalogue(type(scenario)()).items()}
+
+
+def _as_first_entry(path: str) -> str:
+    return ".".join("0" if step.isdecimal() else step for step in path.split("."))
