@@ -131,7 +131,8 @@ def games(
 def replay(
     file: Annotated[Path, typer.Argument(help="An experiment file, or the folder of a run.")],
     trial: Annotated[
-        str, typer.Option(metavar="N", help="A number from 0, or shortest, median or longest.")
+        str,
+        typer.Option(metavar="N", help="A number from 0, median, shortest, longest or unlucky."),
     ] = "median",
     study: Annotated[
         str | None, typer.Option(metavar="NAME", help="The study whose scenario is played.")

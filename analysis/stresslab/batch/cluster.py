@@ -1,5 +1,7 @@
 """A connection to a Dask scheduler that carries a designer's rules to the workers."""
 
+import copyreg
+import importlib
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -7,6 +9,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
+import stresslab
 from stresslab.errors import StresslabError
 
 WAIT_SECONDS = 30
@@ -15,10 +18,11 @@ WAIT_SECONDS = 30
 @contextmanager
 def connect(address: str, rules: Iterable[ModuleType]) -> Iterator["Cluster"]:
     try:
-        import cloudpickle
+        import cloudpickle  # type: ignore[import-untyped]
         from distributed import Client
     except ImportError:
         raise StresslabError('--scheduler needs Dask: pip install "stresslab[cluster]"') from None
+    copyreg.pickle(type(stresslab), _by_name)  # cloudpickle knows only plain modules
     for module in rules:
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -35,6 +39,10 @@ def connect(address: str, rules: Iterable[ModuleType]) -> Iterator["Cluster"]:
                 f"--scheduler {address} has no workers. Start one: dask worker {address}"
             ) from None
         yield Cluster(client, cloudpickle.dumps)
+
+
+def _by_name(module: ModuleType) -> tuple[Any, ...]:
+    return importlib.import_module, (module.__name__,)
 
 
 class Cluster(Executor):

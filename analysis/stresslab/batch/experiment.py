@@ -35,7 +35,7 @@ class Request(_Data):
     notes: list[str] = []
     scenarios: list[Setup]  # a spiral may have several
     method: str
-    trials: int
+    trials: int | None  # None leaves it to the precision
     seed: int | None
     arguments: dict[str, Any] = {}
     targets: dict[str, tuple[float | None, float | None]] = {}
@@ -52,14 +52,18 @@ class Experiment(_Data):
         return self.model_copy(update={"studies": studies})
 
     def seeded(self, seed: int) -> Self:
-        """The same, with this seed in each study that has none."""
+        """The same, with this seed in each study that has none. An exact one needs a seed only
+        to pick its stories, so it keeps to one."""
         studies = [
-            s.model_copy(update={"seed": seed}) if s.seed is None else s for s in self.studies
+            study.model_copy(update={"seed": 0 if study.method == "exact" else seed})
+            if study.seed is None
+            else study
+            for study in self.studies
         ]
         return self.model_copy(update={"studies": studies})
 
     @property
     def seed(self) -> int | None:
-        """The seed, if every study has the same one."""
-        first, *others = {study.seed for study in self.studies}
-        return None if others else first
+        """The seed, if every study that may sample has the same one."""
+        seeds = {study.seed for study in self.studies if study.method != "exact"}
+        return seeds.pop() if len(seeds) == 1 else None

@@ -83,7 +83,8 @@ def _parse(path: Path) -> FileKeys:
     except (ValueError, RecursionError) as error:
         raise StresslabError(
             f'is not valid TOML: {error}. Text needs straight quotes (pool = "3d8", "20%"), '
-            "numbers have no commas, true and false are in lower case, and no key comes twice."
+            "numbers have no commas, true and false are in lower case, and no key comes twice. "
+            "Retype a line that was pasted: it may hold a no-break space."
         ) from None
 
 

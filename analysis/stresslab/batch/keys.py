@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from stresslab.engine import Number, Whole
+from stresslab.engine import Whole
 from stresslab.engine.settings import explain, named
 from stresslab.engine.values import plain_name
 from stresslab.errors import StresslabError
@@ -92,7 +92,7 @@ class Options(Keys):
     method: Method = _key("Sample trials, solve exactly, or take whichever is quicker", "sample")
     trials: Whole = _key("Trials of each scenario", 1_000_000, ge=1)
     seed: Whole | None = _key("Left out, one is drawn, printed and recorded", ge=0, lt=2**63)
-    precision: Number | None = _key("Sample the scenario until intervals are this narrow", gt=0)
+    precision: Any = _key("Sample the scenario to within this margin, or these by metric")
     show_exact: bool = _key("Show exact values beside sampled ones, if the chain is small", False)
     base: bool | None = _key("Run the scenario itself; by default yes, except beside a roster")
 

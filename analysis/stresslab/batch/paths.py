@@ -39,13 +39,14 @@ def _is_a_step(setting: Any, path: str, table: Table) -> bool:
 
 
 def setting_at(settings: Settings, path: str) -> Any:
-    """The value at a path, or None. The first entry of a list stands for all of them."""
+    """The value at a path, or None. The first entry of a list stands in for `*`."""
     value: Any = settings
     for step in filter(None, path.split(".")):
         if isinstance(value, Settings):
             value = {plain_name(name): inner for name, inner in value}.get(plain_name(step))
         else:
-            value = value[0] if isinstance(value, tuple | list) and value else None
+            entries = value if isinstance(value, tuple | list) and value else [None]
+            value = entries[int(step) if step.isdecimal() and int(step) < len(entries) else 0]
     return value
 
 

@@ -27,7 +27,7 @@ from stresslab.studies.wording import counted, decimals, figure, listed, number,
 
 MOST_ROWS = 200  # in a printed table
 MOST_PLOTTED = 36
-MOST_METRICS = 6
+MOST_METRICS = 4  # unless they are asked for by name, so that the names have room
 MOST_NAMED = 5
 
 
@@ -52,6 +52,10 @@ class Ratings(Study):
         self.varied = list(dict.fromkeys(path for row in rows.values() for path in row))
         self.targets = check_targets(scenario, targets)
         self.metrics = check_metrics(scenario, [*check_metrics(scenario, metrics), *self.targets])
+        shown = len(self.metrics) if metrics else MOST_METRICS
+        self.printed = [
+            m for at, m in enumerate(self.metrics.values()) if at < shown or m.name in self.targets
+        ]
         self.first = next(iter(self.metrics.values()))
         self.order = sorted(rows, key=self._rank)
         self.cautions = self._cautions()
@@ -73,9 +77,9 @@ class Ratings(Study):
         known = outcome is not None and metric.name in outcome.metrics
         return outcome.estimate(metric.name) if outcome and known else Estimate.exact(None)
 
-    def _rank(self, row: str) -> float:
-        estimate = self._estimate(row, self.first)
-        return estimate.value if estimate.known else math.inf
+    def _rank(self, row: str) -> list[float]:
+        estimates = (self._estimate(row, metric) for metric in self.metrics.values())
+        return [estimate.value if estimate.known else math.inf for estimate in estimates]
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -164,7 +168,7 @@ class Ratings(Study):
         )
 
     def _printed(self) -> TableExhibit:
-        rows, metrics = _ends(self.order, MOST_ROWS), list(self.metrics.values())[:MOST_METRICS]
+        rows, metrics = _ends(self.order, MOST_ROWS), self.printed
         lines, margins = [[row] for row in rows], [0.0]
         for metric in metrics:
             estimates = [self._estimate(row, metric) for row in rows]

@@ -13,11 +13,17 @@ from stresslab.batch.keys import StudyKeys, Table
 from stresslab.batch.paths import changes
 from stresslab.batch.roster import read_roster
 from stresslab.engine import Scenario
+from stresslab.engine.plan import Plan
 from stresslab.errors import StresslabError
 from stresslab.studies.grid import grid, read_axes
 from stresslab.studies.levels import check_spiral
 from stresslab.studies.space import check_tune
-from stresslab.studies.validation import check_metrics, check_options, check_targets
+from stresslab.studies.validation import (
+    check_metrics,
+    check_options,
+    check_precision,
+    check_targets,
+)
 from stresslab.studies.variants import check_compare, check_sensitivity
 
 HEADINGS: dict[Kind, str] = {
@@ -42,9 +48,11 @@ class _Asked:
 def requests(
     keys: StudyKeys, scenario: Scenario, assignments: Sequence[Table], several: bool
 ) -> list[Request]:
-    check_metrics(scenario, keys.metrics)
+    plan = Plan(scenario)
+    shown = check_metrics(plan, keys.metrics)
+    check_precision(plan, keys.precision, shown if keys.metrics else None)
     with within("[targets]"):
-        ranges = check_targets(scenario, keys.targets)
+        ranges = check_targets(plan, keys.targets)
     targets = {
         name: [e if math.isfinite(e) else None for e in ends] for name, ends in ranges.items()
     }
@@ -80,13 +88,14 @@ def side_by_side(keys: StudyKeys, scenarios: dict[str, Scenario]) -> Request:
 
 def _request(asked: _Asked, keys: StudyKeys, scenarios: list[Scenario], targets: Table) -> Request:
     check_options(keys.method, keys.trials, keys.seed)
+    open_ended = "precision" in asked.arguments and "trials" not in keys.model_fields_set
     return Request(
         name=HEADINGS[asked.kind],
         kind=asked.kind,
         notes=asked.notes,
         scenarios=list(map(Setup.of, scenarios)),
         method=keys.method,
-        trials=keys.trials,
+        trials=None if open_ended else keys.trials,
         seed=keys.seed,
         arguments=to_jsonable_python(asked.arguments),
         targets=targets if asked.kind in ("scenario", "roster", "tune") else {},
@@ -107,7 +116,8 @@ def _compare(keys: StudyKeys, scenario: Scenario) -> _Asked:
     if not (keys.variants or keys.policies):
         raise StresslabError("needs a named table of changes, such as [variants.no_knockouts].")
     variants = {name: changes(scenario, [table]) for name, table in (keys.variants or {}).items()}
-    arguments = {"variants": variants} | _given(keys, "metrics", "policies", *_OF_COMPARING)
+    arguments: Table = {"variants": variants}
+    arguments |= _given(keys, "metrics", "policies", *_OF_COMPARING)
     check_compare(scenario, **arguments)
     return _Asked("compare", arguments)
 

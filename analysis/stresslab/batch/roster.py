@@ -10,9 +10,12 @@ from stresslab.batch.files import within
 from stresslab.batch.keys import RosterKeys, Table
 from stresslab.batch.paths import changes, setting_at
 from stresslab.batch.sheets import Date, Sheet, folded, read_sheet
+from stresslab.batch.starter import toml_value
 from stresslab.engine import Scenario, Settings
 from stresslab.engine.values import plain_name
 from stresslab.errors import StresslabError, suggestion
+
+MOST_LISTED = 15
 
 
 @dataclass(frozen=True)
@@ -101,7 +104,8 @@ class _Reader:
         known = {spelling for number in self.names for spelling in self._spellings(number)}
         for name in self.keys.rows:
             if folded(name) not in known:
-                raise StresslabError(f"rows: no row is named {name!r}. {suggestion(name, known)}")
+                hint = suggestion(name, self.names.values())
+                raise StresslabError(f"rows: no row is named {name!r}. {hint}")
 
     def _spellings(self, number: int) -> list[str]:
         return [folded(self._cell(number, self.keys.name)), folded(self.names[number])]
@@ -114,6 +118,8 @@ class _Reader:
         )
 
     def _variant(self, number: int) -> Table:
+        if any(self.sheet.rows[number][len(self.sheet.header) :]):
+            raise StresslabError("it has more cells than the header. Quote text that has a comma")
         given: Table = {}
         for column, value, table in self.by:
             given |= table if _matches(self._cell(number, column), value) else {}
@@ -162,9 +168,27 @@ class _Reader:
         header = self.sheet.header
         if unused := [h for at, h in enumerate(header) if h and at not in self.places.values()]:
             yield f"Columns not used: {', '.join(unused)}."
-        if long := [self.names[n] for n in chosen if any(self.sheet.rows[n][len(header) :])]:
-            yield f"Cells past the last column are not used, in: {', '.join(long)}."
+        for column, values in self.keys.where.items():
+            if rest := self._others(column, values, self.names):
+                yield f"Rows are filtered out where {column} is: {rest}."
         for column, tables in self.keys.by.items():
-            cells = dict.fromkeys(self._cell(number, column) for number in chosen)
-            if rest := [c for c in cells if c and not any(_matches(c, value) for value in tables)]:
-                yield f"Rows get no settings from their {column} where it is: {', '.join(rest)}."
+            if rest := self._others(column, tables, chosen):
+                yield f"Rows get no settings from their {column} where it is: {rest}."
+        if self.keys.into and (kept := ", ".join(self._kept())):
+            yield f"Rows that do not say otherwise keep the scenario's {kept}."
+
+    def _others(self, column: str, values: Iterable[object], rows: Iterable[int]) -> str:
+        cells = dict.fromkeys(self._cell(number, column) for number in rows)
+        rest = [cell for cell in cells if cell and not any(_matches(cell, v) for v in values)]
+        return ", ".join(rest[:MOST_LISTED]) + ", ..." * (len(rest) > MOST_LISTED)
+
+    def _kept(self) -> Iterable[str]:
+        """What a preset's entry would hand on to every row, such as a count of 6."""
+        usual = type(self.entry)().model_dump(mode="json")
+        for name, value in self.entry.model_dump(mode="json").items():
+            if (
+                name != "name"
+                and value != usual[name]
+                and self._path(name) not in self.paths.values()
+            ):
+                yield f"{name} = {toml_value(value)}"

@@ -86,8 +86,6 @@ def _answer(request: Request, arguments: dict[str, Any], keywords: dict[str, Any
     scenario = scenarios[0]
     match request.kind:
         case "scenario":
-            if request.method == "exact":
-                arguments.pop("precision", None)
             result = sl.simulate(scenario, **arguments, **keywords)
             wanted = request.show_exact and result.method != "exact"
             exact = _exact(result.plan, keywords) if wanted else None

@@ -10,6 +10,7 @@ from stresslab.batch.files import within
 from stresslab.batch.folder import DISTRIBUTIONS, RECORD, RESULTS, Folder
 from stresslab.batch.tables import from_csv
 from stresslab.errors import StresslabError, suggestion
+from stresslab.studies.exhibits import as_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -64,7 +65,7 @@ class SavedRun:
             for name, findings in self.findings.items()
         )
         table = self.table.to_html(max_rows=20, na_rep="")
-        return f'<div class="tex2jax_ignore"><h4>{html.escape(self.title)}</h4><dl>{studies}</dl>{table}</div>'
+        return as_text(f"<p><b>{html.escape(self.title)}</b></p><dl>{studies}</dl>{table}")
 
 
 def folder_at(path: str | os.PathLike[str]) -> Folder:

@@ -17,7 +17,7 @@ _TYPED = {
 
 def json_schema() -> dict[str, Any]:
     games = [find_game(name) for name in game_names()]
-    models = [FileKeys, *(game.settings for game in games)]
+    models: list[Any] = [FileKeys, *(game.settings for game in games)]
     references, schema = models_json_schema([(model, "validation") for model in models])
     by_game = [
         {

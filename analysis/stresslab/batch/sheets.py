@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,7 @@ MAX_ROWS = 10_000
 MAX_COLUMNS = 1_000
 HEADER_ROWS = 50  # the header is looked for this far down
 EXCEL_ROWS = 1 << 20
+_AS_TYPED = str.maketrans("_‘’“”–—−", " ''\"\"---")
 
 
 class Date(str):
@@ -42,8 +44,9 @@ class Sheet:
 
 
 def folded(value: object) -> str:
-    """Cells match whatever their case and spacing, and 1.0 is 1."""
-    text = " ".join(str(value).replace("_", " ").casefold().split())
+    """Cells match whatever their case, spacing and typography, and 1.0 is 1."""
+    plain = unicodedata.normalize("NFKC", str(value)).translate(_AS_TYPED).casefold()
+    text = " ".join(plain.split()).removesuffix(".")
     return re.sub(r"^(-?\d+)[.,]0\d?$", r"\1", text)
 
 
@@ -67,6 +70,8 @@ def read_sheet(keys: RosterKeys) -> Sheet:
         if len(fitting := [name for name in sheets if scores[name][0] == len(wanted)]) > 1:
             raise StresslabError(f"{' and '.join(fitting)} all fit. Choose one with sheet = ...")
         rows = sheets[max(sheets, key=scores.__getitem__)]
+        width = max(map(len, rows.values()), default=0)  # so that a note in the margin is no fault
+        rows = {number: row + [""] * (width - len(row)) for number, row in rows.items()}
     else:
         text = _decoded(content, keys.encoding)
         separator = max(",;\t|", key=lambda mark: best(_csv_rows(text, mark, strict=False)))
@@ -74,6 +79,8 @@ def read_sheet(keys: RosterKeys) -> Sheet:
     if not rows:
         raise StresslabError("is empty.")
     top = max(islice(rows, HEADER_ROWS), key=lambda number: likeness(rows[number]))
+    if top == max(rows):
+        raise StresslabError("has no rows below its header.")
     return Sheet(rows[top], {number: row for number, row in rows.items() if number > top})
 
 

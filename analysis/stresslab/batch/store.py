@@ -43,6 +43,13 @@ class CellStore(MutableMapping[str, bytes]):
             path.unlink()
 
 
+class ReadOnlyCells(CellStore):
+    """A store that forgets new cells, for looking at a run without changing its folder."""
+
+    def __setitem__(self, key: str, value: bytes) -> None:
+        pass
+
+
 class NotStored(Exception):
     """A cell would have to be run."""
 

@@ -42,7 +42,6 @@ def from_csv(content: bytes, texts: Iterable[str]) -> "DataFrame":
         dtype=kinds,
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         low_memory=False,
     )
     for name in kinds.keys() & set(table):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from stresslab.report import parts
     from stresslab.report.document import Section
 
-MOST_ROWS = 30
+MOST_ROWS = 20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {"met": "green", "missed": "bold red", "undecided": "yellow"}
 
