@@ -13,7 +13,7 @@ from stresslab.report.assumptions import Setup
 from stresslab.report.parts import Part, part_of
 from stresslab.report.pdf import render
 from stresslab.studies.exhibits import FigureExhibit
-from stresslab.studies.wording import listed
+from stresslab.studies.wording import capital, listed
 
 if TYPE_CHECKING:
     from stresslab.studies.study import Study
@@ -53,8 +53,7 @@ class Section:
         figures: bool = True,
     ) -> "Section":
         """Without `figures`, nothing is drawn and matplotlib is not loaded."""
-        scenarios = getattr(study, "scenarios", [study.scenario])
-        setups = [Setup.of(scenario, getattr(study, "varied", ())) for scenario in scenarios]
+        setups = [Setup.of(scenario, study.varied) for scenario in study.scenarios]
         games = listed(dict.fromkeys(setup.game for setup in setups))
         exhibits = [
             one for one in study.exhibits() if figures or not isinstance(one, FigureExhibit)
@@ -62,7 +61,7 @@ class Section:
         return cls(
             title=title or games,
             question=question or "",
-            basis=f"{games}: {study.basis}",
+            basis=capital(study.basis) if setups[1:] else f"{games}: {study.basis}",
             findings=list(study.findings),
             notes=[*notes, *study.cautions],
             targets=[Target(verdict.status, verdict.sentence) for verdict in verdicts],

@@ -6,6 +6,8 @@ from typing import Literal
 
 from stresslab.studies.exhibits import FigureExhibit, StoryExhibit, TableExhibit
 
+WIDTH = 7.6  # inches; shrunk to the page, a plot's lettering is the size of a table's
+
 
 @dataclass(frozen=True)
 class Table:
@@ -52,8 +54,10 @@ def _svg(exhibit: FigureExhibit) -> str:
     # Text stays text, ids repeat from run to run, and a notebook's own style stays out.
     plain = {"svg.fonttype": "none", "svg.hashsalt": "stresslab", "text.parse_math": False}
     with matplotlib.style.context(["default", plain]):
-        figure = matplotlib.figure.Figure(exhibit.size, layout="constrained")
+        figure = matplotlib.figure.Figure((WIDTH, exhibit.size[1]), layout="constrained")
         exhibit.draw(figure.add_subplot())
+        if len(titled := [ax for ax in figure.axes if ax.get_title("left")]) == 1:
+            titled[0].set_title("", loc="left")  # the exhibit's own title stands above it
         text = io.StringIO()
         figure.savefig(text, format="svg", dpi=200, metadata={"Date": None})
     return text.getvalue()

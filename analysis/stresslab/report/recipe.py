@@ -1,12 +1,83 @@
 """Python that repeats a notebook's studies."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
+from stresslab.dice import Amount, Pool
 from stresslab.engine.scenario import Scenario
+from stresslab.engine.settings import Settings
 from stresslab.games import SHIPPED
+from stresslab.report.assumptions import blank
 from stresslab.studies.study import Study
+
+LONGEST_LINE = 4_000  # characters; a list of thousands of values would fill pages
 
 
 def recipe(studies: Sequence[Study]) -> list[str]:
-    return ["import stresslab as sl"]
+    lines = ["import stresslab as sl"]
+    for number, study in enumerate(studies, 1):
+        subject = study.scenarios if study.scenarios[1:] else study.scenario
+        function = "simulate" if study.kind == "result" else study.kind
+        call = _call(function, "scenario", _sampling(study) | study.arguments)
+        lines += ["", *_prerequisites(study.scenarios)]
+        lines += [f"scenario = {_code(subject)}"]
+        lines += [f"study_{number} = {call}"]
+    return [line if len(line) < LONGEST_LINE else _cut(line) for line in lines]
+
+
+def _sampling(study: Study) -> dict[str, Any]:
+    if study.method == "exact":
+        return {"method": "exact"}
+    method = {"method": "auto"} if study.method == "mixed" else {}
+    return method | {"trials": study.trials, "seed": study.seed}
+
+
+def _cut(line: str) -> str:
+    return f"{line[:300]} ... (too long to print: ask for the notebook)"
+
+
+def _prerequisites(scenarios: Sequence[Scenario]) -> list[str]:
+    own = [one.game.name for one in scenarios if one.game.name not in SHIPPED]
+    own += [rule for one in scenarios for rule in one.house_rules]
+    return [f"# First run the code that defines {name!r}." for name in dict.fromkeys(own)]
+
+
+def _call(function: str, first: str, keywords: Mapping[str, Any]) -> str:
+    arguments = [first, *(f"{name}={_code(value)}" for name, value in keywords.items())]
+    return f"sl.{function}({', '.join(arguments)})"
+
+
+def _code(value: Any) -> str:
+    if isinstance(value, Scenario):
+        return _call("scenario", repr(value.game.name), _changes(value, blank(value)))
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key!r}: {_code(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, Settings):
+        return _code(value.model_dump(mode="json"))
+    if isinstance(value, np.generic | np.ndarray):
+        return _code(value.tolist())
+    if isinstance(value, Pool | Amount):
+        return repr(str(value))
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_code, value)) + "]"
+    if isinstance(value, float) and math.isinf(value):
+        return f"float('{value}')"
+    return repr(getattr(value, "__name__", value))  # a house rule goes by its name
+
+
+def _changes(settings: Settings, defaults: Settings) -> dict[str, Any]:
+    written, usual = settings.model_dump(mode="json"), defaults.model_dump(mode="json")
+    changes = {}
+    for name, value in settings:
+        if written[name] == usual[name] and not type(settings).model_fields[name].is_required():
+            continue
+        if isinstance(value, Settings):
+            changes[name] = _changes(value, getattr(defaults, name))
+        elif isinstance(value, tuple | list) and value and isinstance(value[0], Settings):
+            changes[name] = [_changes(entry, blank(entry)) for entry in value]
+        else:
+            changes[name] = written[name]
+    return changes

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from stresslab.engine.values import plain_name
 from stresslab.errors import StresslabError
 from stresslab.report.document import Document, Section, render
 from stresslab.report.recipe import recipe
@@ -64,19 +65,12 @@ def _verdicts(studies: list[Study], targets: Mapping[str, Any]) -> list[list[Ver
     results = [study for study in studies if isinstance(study, Result)]
     if targets and not results:
         raise StresslabError("targets are judged on a single result. Add sl.simulate(scenario).")
-    if unknown := {k: v for k, v in targets.items() if not any(k in r.metrics for r in results)}:
-        strays = {results[0]: unknown}  # it knows other spellings, or else names the nearest
-    else:
-        strays = {}
-    return [
-        study.check(own)
-        if isinstance(study, Result)
-        and (
-            own := {k: v for k, v in targets.items() if k in study.metrics} | strays.get(study, {})
-        )
-        else []
-        for study in studies
-    ]
+    verdicts: list[list[Verdict]] = [[] for _ in studies]
+    for name, bounds in targets.items():
+        # If no result has the metric, the first will name the nearest that it has.
+        for result in [one for one in results if plain_name(name) in one.metrics] or results[:1]:
+            verdicts[studies.index(result)] += result.check({name: bounds})
+    return verdicts
 
 
 def _save(content: bytes, place: Path) -> None:

@@ -23,7 +23,7 @@
     if numbered { (studies.join(", "),) }
   })
   let header = ("Setting", "Here", "Default", "Meaning") + if numbered { ("Studies",) }
-  let columns = (23%, 19%, 13%, 1fr) + if numbered { (10%,) }
+  let columns = (24%, 17%, 15%, 1fr) + if numbered { (9%,) }
   subtitle[Changed from the defaults]
   ruled(columns, header, cells.flatten(), size: 9pt)
 }

@@ -14,7 +14,7 @@
 
 // One hue from white to dark, so that the order survives greyscale and colour blindness.
 #let shaded(cell, shade) = if shade == 0 { cell } else {
-  let fill = color.mix((rgb("#4f9bd0"), shade * 100%), (white, 100% - shade * 100%), space: rgb)
+  let fill = color.mix((rgb("#6aaedd"), shade * 100%), (white, 100% - shade * 100%), space: rgb)
   table.cell(fill: fill, cell)
 }
 
@@ -24,38 +24,54 @@
   2 * filled.filter(cell => cell.contains(figure)).len() > filled.len()
 }
 
-#let show-table(part) = block(breakable: part.rows.len() > 16, width: 100%, above: 1.7em, {
-  let count = part.columns.len()
-  let figures = range(count).map(x => x > 0 and is-figures(part.rows.map(row => row.at(x))))
-  let cells = part.rows.enumerate().map(((y, row)) => {
-    if part.shades == none { return row }
-    row.zip(part.shades.at(y)).map(pair => shaded(..pair))
+// Columns share the spare room. Where there is none, headings wrap, and then the longest text.
+#let widths(part, size, room) = {
+  let wide(cell) = measure(text(size: size, number-width: "tabular", cell)).width + 12pt
+  let columns = part.columns.enumerate().map(((x, name)) => {
+    let cells = calc.max(0pt, ..part.rows.map(row => wide(row.at(x))))
+    let word = calc.max(..name.split(" ").map(word => wide(strong(word))))
+    (roomy: calc.max(cells, wide(strong(name))), tight: calc.max(cells, word))
   })
-  let make(columns, size) = {
-    ruled(columns, part.columns, cells.flatten(), size: size, align: (x, _) => {
-      if figures.at(x) { right } else { left }
-    })
+  let (roomy, tight) = (columns.map(one => one.roomy), columns.map(one => one.tight))
+  let rest = columns.len() - 1
+  if part.shades != none and roomy.first() + rest * calc.max(..tight.slice(1)) <= room {
+    (auto,) + (1fr,) * rest
+  } else if roomy.sum() <= room {
+    roomy.map(width => width + (room - roomy.sum()) / roomy.len())
+  } else if tight.sum() <= room {
+    let share = (room - tight.sum()) / (roomy.sum() - tight.sum())
+    tight.zip(roomy).map(((least, most)) => least + (most - least) * share)
+  } else {
+    tight.map(width => if width < room / tight.len() { width } else { calc.sqrt(width / 1pt) * 1fr })
   }
-  titled("Table", part)
-  layout(room => {
-    let size = if count > 9 { 8pt } else { 9.5pt }
-    let rest = count - 1
-    // Even columns where they fit, as in a grid of chances; else each takes what it needs.
-    let widest = calc.max(0pt, ..part.rows.map(row => row.slice(1)).flatten().dedup().map(cell => {
-      measure(text(size: size, cell)).width + 11pt
-    }))
-    let first = calc.max(..(part.columns, ..part.rows).map(row => {
-      measure(text(size: size, strong(row.first()))).width + 11pt
-    }))
-    if first + rest * calc.max(widest, 40pt) <= room.width { make((auto,) + (1fr,) * rest, size) } else if (
-      measure(make(count, size)).width < room.width
-    ) { make((1fr,) + (auto,) * rest, size) } else { make(count, size) }
+}
+
+#let show-table(part) = block(breakable: part.rows.len() > 14, width: 100%, above: 1.7em, {
+  let sides = range(part.columns.len()).map(x => {
+    if x == 0 or not is-figures(part.rows.map(row => row.at(x))) { left } else if (
+      part.shades == none
+    ) { right } else { center }
   })
+  let cells = part.rows.enumerate().map(((y, row)) => {
+    if part.shades == none { row } else { row.zip(part.shades.at(y)).map(pair => shaded(..pair)) }
+  })
+  let size = if sides.len() > 9 { 8pt } else { 9.5pt }
+  // A row with no heading of its own belongs to the one above.
+  let joined = part.rows.map(row => row.first() == "")
+  titled("Table", part)
+  layout(room => ruled(
+    widths(part, size, room.width),
+    part.columns,
+    cells.flatten(),
+    size: size,
+    joined: joined,
+    align: sides,
+  ))
 })
 
 #let show-figure(part) = block(breakable: false, width: 100%, above: 1.7em, {
   titled("Figure", part)
-  align(center, image(bytes(part.svg), format: "svg", alt: part.title))
+  image(bytes(part.svg), format: "svg", width: 100%, alt: part.title)
 })
 
 #let show-story(part) = {

@@ -10,16 +10,16 @@
 #let overline(body) = text(size: 10pt, fill: accent, tracking: 0.06em, smallcaps(lower(body)))
 
 // Rules above and below, and a header that repeats on every page.
-#let ruled(columns, header, cells, size: 9.5pt, ..options) = {
+#let ruled(columns, header, cells, size: 9.5pt, joined: (), ..options) = {
   set text(size: size, number-width: "tabular")
   set par(leading: 0.45em)
   set table.cell(breakable: false)
   table(
     columns: columns,
-    inset: (x: 5pt, y: 3.6pt),
+    inset: (x: 5pt, y: 4pt),
     stroke: (_, y) => (
-      top: if y == 0 { 0.8pt + ink } else { hairline },
-      bottom: hairline,
+      top: if y == 0 { 0.8pt + ink } else if not joined.at(y - 1, default: false) { hairline },
+      bottom: if not joined.at(y, default: false) { hairline },
     ),
     ..options,
     table.header(

@@ -28,7 +28,8 @@
 
 #let masthead(report) = {
   let games = report.sections.map(section => section.setups.map(setup => setup.game))
-  overline(("Balance report", ..games.flatten().dedup()).join("  ·  "))
+  let names = games.flatten().dedup()
+  overline(("Balance report", ..if names.len() < 4 { names }).join("  ·  "))
   block(above: 0.9em, below: 1.2em, {
     set par(leading: 0.4em)
     text(size: 23pt, weight: "bold", report.title)
@@ -64,5 +65,5 @@
 // Each study gives as many of its findings as leave room for all the studies on one page.
 #let show-summary(report) = layout(room => {
   let fits(most) = measure(summary(report, most), width: room.width).height < room.height - 12pt
-  summary(report, (4, 3, 2, 1).find(most => most == 1 or fits(most)))
+  summary(report, (6, 5, 4, 3, 2, 1).find(most => most == 1 or fits(most)))
 })
