@@ -87,7 +87,7 @@ def test_all_intervals_of_many_variants_hold_at_once():
 def test_an_exact_difference_is_the_one_worked_out_on_paper():
     found = sl.compare(Coins(limit=1), {"calm": {"shock": 0.1}}, method="exact")
     assert found["calm", "broke"].difference == pytest.approx([0.7**4 - 0.9**4] * 3)
-    assert found.findings[0].startswith("“calm” lowers “Breaks” by 41.60 points, from 75.99%")
+    assert found.findings[0].startswith("“calm” lowers “Breaks” by 41.6 points, from 76.0%")
 
 
 def test_a_variants_own_value_is_what_its_trials_give_alone():
@@ -153,7 +153,7 @@ def test_a_roster_is_sorted_shows_own_values_and_seldom_replays_the_base(monkeyp
     found = sl.compare(Coins(), roster, trials=2000, seed=1)
     assert len(played) <= 130 * 1.1
     table = found.exhibits()[0]
-    values = [found[row[0].replace("(the base)", "base"), "broke"].own.value for row in table.rows]
+    values = [found[row[0].replace("Unchanged", "base"), "broke"].own.value for row in table.rows]
     assert len(values) == 131
     assert values == sorted(values, reverse=True)
     assert (table.rows[0][1], table.rows[0][-1]) == ("100%", "higher")
@@ -163,7 +163,7 @@ def test_a_roster_is_sorted_shows_own_values_and_seldom_replays_the_base(monkeyp
 
 def test_trials_that_were_cut_short_are_mentioned():
     found = sl.compare(case("drama_duel"), {"x": case("drama_stalemate")}, trials=100, seed=1)
-    assert "In “x”, 100% of contests were unresolved" in found.finding
+    assert "In “x”, 100% of contests were cut off" in found.finding
 
 
 def test_a_variant_whose_change_cannot_matter_is_warned_of():
@@ -184,7 +184,9 @@ def test_a_policy_dominates_only_if_it_is_no_worse_on_any_goal(method):
         [],
         "For “Breaks”, all options of “Pace” are equivalent.",
     )
-    assert ranked([0, 1, 2], loot="high")[0] == ["2"]
+    dominant, finding = ranked([0, 1, 2], loot="high")
+    assert dominant == ["2"]
+    assert "it also raises “Breaks” from 3" in finding
     dominant, finding = ranked([0, 1, 2], loot="high", broke="low")
     assert not dominant
     assert "“1” does better on “Breaks”" in finding

@@ -24,7 +24,7 @@ def test_effects_are_those_worked_out_on_paper_and_the_largest_comes_first():
     assert list(table.to) == ["3", "5", "25%", "35%", "1"]
     unbroken = [0.7**3, 0.7**5, 0.75**4, 0.65**4, 0.7**4]
     assert list(table.difference) == pytest.approx([0.7**4 - one for one in unbroken])
-    assert found.findings[0].startswith("Moving “Length” from 4 to 3 lowers “Breaks” by 10.29")
+    assert found.findings[0].startswith("Moving “Length” from 4 to 3 lowers “Breaks” by 10.3")
     assert found.findings[-1] == "Of 3 settings, 1 had no clear effect."
 
 

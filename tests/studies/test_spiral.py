@@ -54,7 +54,7 @@ def test_the_point_of_no_return_is_the_lowest_level_past_the_line(line, level):
 def test_a_curve_that_stays_below_the_line_has_no_point_of_no_return():
     found = sl.spiral(Coins(), levels=range(3), method="exact")
     assert found.no_return is None
-    assert "There is no point of no return: even level 2 is short of 90%." in found.findings
+    assert "no point of no return: even from a start at level 2" in found.finding
 
 
 def test_grits_spiral_is_the_gap_between_its_two_cases():
@@ -90,7 +90,7 @@ def test_one_call_sets_the_five_games_side_by_side_with_what_each_assumes():
     found = sl.spiral(trials=500, seed=1)
     _, summary, premises = found.exhibits()
     assert len(summary.rows) == len(premises.rows) == found.table.scenario.nunique() == 5
-    assert "no ranking" in found.findings[-1]
+    assert "not a ranking" in found.findings[-1]
     assert len(found.plot().figure.axes) == 1 + 5
     assert found["GRIT"].no_return is not None
     with pytest.raises(sl.StresslabError, match="Choose one scenario first"):

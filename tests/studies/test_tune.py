@@ -13,15 +13,24 @@ pytestmark = pytest.mark.filterwarnings("ignore::stresslab.ScenarioWarning")
 
 # The planted changes, and how far from their own values the targets reach.
 PLANTED = {
-    "drama_duel": ({"a.pool": "d10 2d8 d6", "decisive_margin": 6}, {"a_wins": 0.015, "rounds": 0.2}),
-    "heroic_conflict": ({"a.pool": "d10 3d8", "a.stress_mitigation": 1}, {"a_wins": 0.02, "rounds": 0.15}),
+    "drama_duel": (
+        {"a.pool": "d10 2d8 d6", "decisive_margin": 6},
+        {"a_wins": 0.015, "rounds": 0.2},
+    ),
+    "heroic_conflict": (
+        {"a.pool": "d10 3d8", "a.stress_mitigation": 1},
+        {"a_wins": 0.02, "rounds": 0.15},
+    ),
     "daggerheart_overflow": (
         {"party.0.stress_slots": 5, "party.0.attack": 3},
         {"any_vulnerable": 0.015, "rounds": 0.1},
     ),
     "freedom_specialist": ({"dc": 11, "checks": 39}, {"overcome": 0.02, "rounds": 0.25}),
-    "grit_campaign": ({"armor_class": 15, "wisdom": 14}, {"flipped_out": 0.012, "near_deaths": 0.03}),
-}  # fmt: skip
+    "grit_campaign": (
+        {"armor_class": 15, "wisdom": 14},
+        {"flipped_out": 0.012, "near_deaths": 0.03},
+    ),
+}
 
 
 @pytest.mark.parametrize("method", ["sample", "exact"])

@@ -30,16 +30,16 @@ def plot_tuning(
         across = rows[rows.metric == x.name].value if x else own.steps
         return across.to_numpy()[::every], own.value.to_numpy()[::every]
 
-    ax.plot(*places(tried), ".", color=GREY, alpha=0.6, markersize=5, label="Tried")
+    ax.plot(*places(tried), ".", color=GREY, alpha=0.4, markersize=5, label="Tried")
     looks: Any = (
         {"marker": "s", "color": INK, "mfc": "white"},
         {"marker": "*", "color": BLUE, "ms": 12},
     )
     for (label, rows), look in zip(marked.items(), looks, strict=True):
-        ax.plot(*places(rows), linestyle="", label=label, **look)
+        ax.plot(*places(rows), linestyle="", zorder=3, label=label, **look)
     across = _in_view(ax.get_xlim(), targets[x.name] if x else (-np.inf, np.inf), ax.set_xlim)
     up = _in_view(ax.get_ylim(), targets[y.name], ax.set_ylim)
-    ax.fill_between(across, *up, color=SKY, alpha=0.3, zorder=0)
+    ax.fill_between(across, *up, facecolor=(SKY, 0.3), edgecolor=BLUE, zorder=2.5)
     for axis, metric in (ax.xaxis, x), (ax.yaxis, y):
         if metric is None:
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

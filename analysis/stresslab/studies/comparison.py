@@ -7,15 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 from stresslab.engine.metrics import Metric
 from stresslab.errors import StresslabError, suggestion
-from stresslab.studies.contrasts import cells, cut_short, figures, footnote, frame, headings, quoted
-from stresslab.studies.differences import NO_DIFFERENCE, size_words, usual_tolerance, verdict
+from stresslab.studies.contrasts import (
+    cells,
+    cut_short,
+    figures,
+    footnote,
+    frame,
+    headings,
+    quoted,
+    side_effects,
+)
+from stresslab.studies.differences import NO_DIFFERENCE, brief, size_words, usual_tolerance, verdict
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.pairs import Contrast, Pairs
 from stresslab.studies.ranking import Ranking
 from stresslab.studies.study import Study
 from stresslab.studies.validation import Options, find_metric
 from stresslab.studies.variants import BASE, Contenders, Policy
-from stresslab.studies.wording import counted, figure, listed
+from stresslab.studies.wording import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -100,7 +109,7 @@ class Comparison(Study):
             found += self._summary()
         else:
             found += map(self._sentence, self._named)
-        return found + cut_short(self.scenario.game, self._unresolved)
+        return cut_short(found, self.scenario.game, self._unresolved)
 
     def _sentence(self, name: str) -> str:
         calls = {metric: self.verdict(name, metric.name) for metric in self.metrics.values()}
@@ -114,27 +123,23 @@ class Comparison(Study):
         (base, _), (own, difference) = self[BASE, first.name], self[name, first.name]
         sentence = (
             f"“{name}” {'raises' if difference.value > 0 else 'lowers'} {quoted(first.label)} by "
-            f"{size_words(difference, first.kind)}, from {figure(base, first.kind)} to "
-            f"{figure(own, first.kind)}."
+            f"{size_words(difference, first.kind)}, from {brief(base, first.kind)} to "
+            f"{brief(own, first.kind)}."
         )
-        also = [
-            f"{verb} {listed(labels)}"
-            for verb, call in (("raises", "higher"), ("lowers", "lower"))
-            if (labels := [quoted(metric.label) for metric in others if calls[metric] == call])
-        ]
-        return sentence + f" It also {', and '.join(also)}." * bool(also)
+        besides = {m: (calls[m], self[BASE, m.name].own, self[name, m.name].own) for m in others}
+        return sentence + side_effects(besides)
 
     def _summary(self) -> list[str]:
         lead = self._lead
         known = [n for n in self._sorted(self._named, lead) if self[n, lead.name].own.known]
         calls = Counter(self.verdict(name, lead.name) for name in self._named)
         counts = listed(f"{call} in {count:,}" for call, count in calls.most_common())
-        base, *ends = (figure(self[n, lead.name].own, lead.kind) for n in [BASE, *known])
+        base, *ends = (brief(self[n, lead.name].own, lead.kind) for n in [BASE, *known])
         found = [f"Of {counted(len(self._named), 'variant')}, it is {counts}."]
         if known:
             found.insert(0, (
-                f"{quoted(lead.label)} runs from {ends[-1]} (“{known[-1]}”) to {ends[0]} (“{known[0]}”), "
-                f"against {base} in the base."
+                f"{quoted(lead.label)} runs from {ends[-1]} (“{known[-1]}”) "
+                f"to {ends[0]} (“{known[0]}”), against {base} in the base."
             ))  # fmt: skip
         return found
 
@@ -159,12 +164,14 @@ class Comparison(Study):
         """Each variant's difference from the base. Of very many, the highest and the lowest."""
         from stresslab.plots.differences import plot_differences
 
+        if isinstance(ax, str):
+            ax, metric = None, ax
         chosen = find_metric(metric or self._lead.name, self.metrics)
         names = self._plotted(chosen)
         rows = self.table[self.table.metric == chosen.name].set_index("variant")
         shown = rows.loc[_ends(names, _MOST_PLOTTED)]
-        shown["own"] = [figure(self[name, chosen.name].own, chosen.kind) for name in shown.index]
-        base = figure(self[BASE, chosen.name].own, chosen.kind)
+        shown["own"] = [brief(self[name, chosen.name].own, chosen.kind) for name in shown.index]
+        base = brief(self[BASE, chosen.name].own, chosen.kind)
         left_out = len(names) - len(shown)
         return plot_differences(shown, chosen, base, self.tolerances[chosen.name], left_out, ax)
 
@@ -184,7 +191,7 @@ class Comparison(Study):
     def _row(self, name: str, metric: Metric) -> list[str]:
         own, *others = cells(self, self[name, metric.name], metric)
         if name == BASE:
-            return ["(the base)", own, *[""] * len(others), ""]
+            return ["Unchanged", own, *[""] * len(others), ""]
         return [name, own, *others, self.verdict(name, metric.name)]
 
     def _by_metric(self, names: list[str]) -> TableExhibit:
@@ -215,7 +222,7 @@ class Comparison(Study):
         rows = [
             [
                 self._row(name, self._lead)[0],
-                *(figure(self[name, m.name].own, m.kind) for m in others),
+                *(brief(self[name, m.name].own, m.kind) for m in others),
             ]
             for name in shown
         ]
@@ -229,10 +236,10 @@ class Comparison(Study):
             for at, option in enumerate(one.order):
                 notes = ["dominant"] * (option == dominant)
                 notes += ["at present"] * (one.policy.options[option] == BASE)
-                owns = [figure(one.of(option, goal.name).own, goal.kind) for goal in goals]
+                owns = [brief(one.of(option, goal.name).own, goal.kind) for goal in goals]
                 rows.append(["" if at else one.policy.label, option, *owns, ", ".join(notes)])
         caption = (
-            "The chooser's best option comes first, with everything else as in the base. "
+            "The best option for the goal comes first, with all else as in the base. "
             "A dominant one beats every other by a clear margin, and is no worse on any goal."
         )
         columns = ["Policy", "Option", *(goal.label for goal in goals), ""]

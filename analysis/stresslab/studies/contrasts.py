@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 from stresslab.engine.game import Game
 from stresslab.engine.metrics import Metric
-from stresslab.studies.differences import shift
+from stresslab.studies.differences import brief, shift
+from stresslab.studies.intervals import Estimate
 from stresslab.studies.outcomes import Outcome
 from stresslab.studies.pairs import Contrast
 from stresslab.studies.study import Study
-from stresslab.studies.wording import figure, plural, share, span
+from stresslab.studies.wording import counted, listed, plural, share, span
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FIGURES = ("value", "low", "high", "difference", "difference_low", "difference_high")
-_NEGLIGIBLE = 1e-6
+_NEGLIGIBLE = 1e-9
+_SIDE_EFFECTS = 2
 
 
 def figures(contrast: Contrast) -> dict[str, float]:
@@ -36,7 +38,7 @@ def cells(study: Study, contrast: Contrast, metric: Metric) -> list[str]:
     """Its own value, and then what goes under `headings`."""
     own, difference = contrast
     interval = [] if study.method == "exact" else [span(difference, metric.kind, signed=True)]
-    return [figure(own, metric.kind), shift(difference, metric.kind), *interval]
+    return [brief(own, metric.kind), shift(difference, metric.kind), *interval]
 
 
 def footnote(study: Study, metrics: Iterable[Metric]) -> str:
@@ -52,19 +54,33 @@ def quoted(label: str) -> str:
     return f"“{label}”"
 
 
+def side_effects(changes: Mapping[Metric, tuple[str, Estimate, Estimate]], it: str = "It") -> str:
+    """A sentence to follow another, from each metric's verdict and its values before and after."""
+    verbs = {"higher": "raises", "lower": "lowers"}
+    moves = [
+        f"{verbs[call]} {quoted(m.label)} from {brief(old, m.kind)} to {brief(new, m.kind)}"
+        for m, (call, old, new) in changes.items()
+        if call in verbs
+    ]
+    if more := moves[_SIDE_EFFECTS:]:
+        moves[_SIDE_EFFECTS:] = [f"moves {counted(len(more), 'other metric')}"]
+    return f" {it} also {listed(moves)}." if moves else ""
+
+
 def unresolved(outcome: Outcome) -> float:
     return outcome.estimate("unresolved").value if "unresolved" in outcome.metrics else 0
 
 
-def cut_short(game: Game, unresolved: Mapping[str, float]) -> list[str]:
-    """A sentence on the worst of these shares of unresolved trials, if it is worth one."""
-    where = max(unresolved, key=unresolved.__getitem__, default="")
-    if not where or unresolved[where] < _NEGLIGIBLE:
-        return []
-    return [
-        f"{where}, {share(unresolved[where])} of {plural(game.trial_name)} were unresolved at "
-        "max_rounds. They count as they stood there."
-    ]
+def cut_short(findings: list[str], game: Game, unresolved: Mapping[str, float]) -> list[str]:
+    """With a sentence on the worst of these shares of unresolved trials: first, if it is large."""
+    where = max(unresolved, key=unresolved.__getitem__)
+    if unresolved[where] < _NEGLIGIBLE:
+        return findings
+    sentence = (
+        f"{where}, {share(unresolved[where])} of {plural(game.trial_name)} were cut off "
+        "unresolved, and are counted as they then stood."
+    )
+    return [sentence, *findings] if unresolved[where] > 0.01 else [*findings, sentence]
 
 
 def given(**arguments: Any) -> dict[str, Any]:

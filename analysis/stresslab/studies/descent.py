@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from stresslab.engine.metrics import ROUNDS, Metric
 from stresslab.studies.contrasts import cut_short, quoted, unresolved
-from stresslab.studies.differences import gap, size_words
+from stresslab.studies.differences import brief, gap, size_words
 from stresslab.studies.intervals import Estimate
 from stresslab.studies.levels import Starts
 from stresslab.studies.outcomes import Outcome, measure
@@ -106,6 +106,8 @@ class Descent:
         if still := [quoted(metric.label) for metric in metrics[:2] if metric not in moved]:
             clear = "" if self.methods[0] == "exact" else "clear "
             changes.append(f"make no {clear}difference to {listed(still, 'or')}")
+        if self.breaks not in moved and self.comebacks and self.widest:
+            changes[-1] += ", as both sides bear them"
         return f"Stress's own penalties {', and '.join(changes)}."
 
     def _moves(self, metric: Metric) -> bool:
@@ -114,7 +116,7 @@ class Descent:
 
     def _change(self, metric: Metric) -> str:
         off, (on, difference) = self.switched(metric.name)
-        ends = f"from {figure(off, metric.kind)} to {figure(on, metric.kind)}"
+        ends = f"from {brief(off, metric.kind)} to {brief(on, metric.kind)}"
         size = size_words(difference, metric.kind, interval=False)
         verb = "raise" if difference.value > 0 else "lower"
         return f"{verb} {quoted(metric.label)} by {size} ({ends})"
@@ -125,26 +127,30 @@ class Descent:
         level = widest[0]
         on, off = (rough(self.chances(way)[level]) for way in (True, False))
         return [
-            f"They weigh most from a start at {self._level(level)}, where the chance of breaking "
+            f"They weigh most from {self._start(level)}, where the chance of breaking "
             f"is {on} with them and {off} without."
         ]
 
     def _level(self, level: int) -> str:
         words = self.words(level)
-        return f"level {words}" if words.isdecimal() else quoted(words)
+        return f"level {words}" if words.isdecimal() else words
+
+    def _start(self, level: int) -> str:
+        return f"a start at {self._level(level)}" if level else "a fresh start"
 
     def curve_sentences(self) -> list[str]:
         chances, mark, point = self.chances(), share(self.threshold), self.no_return
         first, last = min(chances), max(chances)
         ends = listed(
-            f"{rough(chances[at])} from {self._level(at)}" for at in sorted({first, last})
+            f"{rough(chances[at])} from {self._start(at)}" for at in sorted({first, last})
         )
         rise = f"The chance of {quoted(self.breaks.label)} is {ends}."
         if even := self.first_past(0.5) if chances[first].high < 0.49 else None:
-            rise += f" It is more likely than not from {self._level(even)} up."
+            rise += f" It is more likely than not from {self._start(even)} or above."
         doomed = f"breaking is at least {mark} likely"
         if point is None:
-            line = f"There is no point of no return: even {self._level(last)} is short of {mark}."
+            line = f"There is no point of no return: even from {self._start(last)}, "
+            line += f"breaking is under {mark} likely."
         elif point == first:
             line = f"Every level tried is past the point of no return: {doomed}."
         else:
@@ -156,27 +162,29 @@ class Descent:
         plan, wins = self.starts.on, self.wins()
         (low, fresh), (high, _) = min(wins), max(wins)
         return (
-            f"Against the freshest opponent, {quoted(plan.metrics[str(plan.game.wins)].label)} is "
-            f"{rough(wins[low, fresh])} from {self._level(low)} and "
-            f"{rough(wins[high, fresh])} from {self._level(high)}."
+            f"Against a fresh opponent, {quoted(plan.metrics[str(plan.game.wins)].label)} is "
+            f"{rough(wins[low, fresh])} from {self._start(low)} and "
+            f"{rough(wins[high, fresh])} from {self._start(high)}."
         )
 
-    def caveats(self) -> list[str]:
+    def _with_caveats(self, findings: list[str]) -> list[str]:
         shares = [*map(unresolved, self.curve.values()), *map(unresolved, self.comebacks.values())]
         shares += self.effect.unresolved if self.effect else []
-        return cut_short(self.starts.on.game, {"At worst": max(shares)}) + self.starts.advice
+        return (
+            cut_short(findings, self.starts.on.game, {"At worst": max(shares)}) + self.starts.advice
+        )
 
     def findings(self) -> list[str]:
         found = [self.effect_sentence(), *self.widest_sentences()] if self.effect else []
         found += self.curve_sentences() if self.curve else []
         found += [self.comeback_sentence()] if self.comebacks else []
-        return found + self.caveats()
+        return self._with_caveats(found)
 
     def summary(self) -> str:
         """Its findings in brief, to stand beside those of others."""
         found = [self.effect_sentence(), *self.widest_sentences()] if self.effect else []
         return " ".join(
-            [f"{self.starts.name}:", *(found or self.curve_sentences()), *self.caveats()]
+            [f"{self.starts.name}:", *self._with_caveats(found or self.curve_sentences())]
         )
 
 

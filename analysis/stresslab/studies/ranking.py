@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from stresslab.engine.metrics import Metric
-from stresslab.studies.contrasts import quoted
-from stresslab.studies.differences import gap, verdict
+from stresslab.studies.contrasts import quoted, side_effects
+from stresslab.studies.differences import brief, gap, verdict
 from stresslab.studies.pairs import Contrast
 from stresslab.studies.variants import Policy
-from stresslab.studies.wording import figure, listed
+from stresslab.studies.wording import listed
 
 _NAMED = 3  # of the options that tie with the leader
 
@@ -42,11 +42,14 @@ class Ranking:
         """By goal, whether the first is "better", "worse", "equivalent" or "undecided"."""
         found = {}
         for name, way in self.policy.goals.items():
-            lead = gap(self.of(one, name).difference, self.of(other, name).difference)
-            called = verdict(lead, self.tolerances[name])
+            called = self._called(one, other, name)
             sides = dict(zip(("higher", "lower")[::way], ("better", "worse"), strict=True))
             found[name] = sides.get(called, called)
         return found
+
+    def _called(self, one: str, other: str, metric: str) -> str:
+        lead = gap(self.of(one, metric).difference, self.of(other, metric).difference)
+        return verdict(lead, self.tolerances[metric])
 
     def beats(self, one: str, other: str) -> bool:
         """Better on some goal, and known to be no worse on any."""
@@ -73,19 +76,34 @@ class Ranking:
         label, order = self.policy.label, self.order
         best = self.dominant or order[0]
         others = [option for option in order if option != best]
-        if not self.matters:
-            return f"{label}: the options are all equivalent."
-        if self.dominant:
-            ends = [f"{self._shown(others[0])} with “{others[0]}”"]
-            ends += [f"{self._shown(others[-1])} with “{others[-1]}”"] * (len(others) > 1)
-            return (
-                f"{label}: “{best}” dominates the options tried. "
-                f"{quoted(self.goal.label)} is {self._shown(best)} with it, against {listed(ends)}."
-            )
-        opening = (
-            f"{label}: no option clearly dominates. {quoted(self.goal.label)} is best with “{best}”"
+        aim = listed(
+            f"{quoted(self.metrics[name].label)} {'high' if way > 0 else 'low'}"
+            for name, way in self.policy.goals.items()
         )
-        return f"{opening} ({self._shown(best)}), but {self._doubt(best, others)}."
+        if not self.dominant:
+            return (
+                f"{label}: no option clearly dominates for keeping {aim}. "
+                f"“{best}” gives {self._shown(best)}, but {self._doubt(best, others)}."
+            )
+        ends = listed(
+            f"{self._shown(o)} with “{o}”" for o in dict.fromkeys([others[0], others[-1]])
+        )
+        # What no goal counts may be its price.
+        runner_up = others[0]
+        besides = {
+            m: (
+                self._called(best, runner_up, name),
+                self.of(runner_up, name).own,
+                self.of(best, name).own,
+            )
+            for name, m in self.metrics.items()
+            if name not in self.policy.goals
+        }
+        also = side_effects(besides, f"Beside “{runner_up}”, it")
+        return (
+            f"{label}: “{best}” dominates for keeping {aim}. "
+            f"It gives {self._shown(best)}, against {ends}.{also}"
+        )
 
     def _doubt(self, best: str, others: list[str]) -> str:
         unbeaten = {o: self.against(best, o) for o in others if not self.beats(best, o)}
@@ -101,4 +119,4 @@ class Ranking:
         return f"{listed(names)} {'are' if names[1:] else 'is'} {how}"
 
     def _shown(self, option: str) -> str:
-        return figure(self.of(option).own, self.goal.kind)
+        return brief(self.of(option).own, self.goal.kind)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -124,7 +124,6 @@ class Search:
         random = np.random.default_rng(self.options.seed)
         nearest = sorted(self.latest, key=self.miss)[: _POPULATION // 4]
         drawn = random.integers(0, tops, (_POPULATION - len(nearest), len(tops)), endpoint=True)
-        before = set(self.latest)
         differential_evolution(
             self._energies,
             [(0, top) for top in tops],
@@ -137,20 +136,26 @@ class Search:
             vectorized=True,
             updating="deferred",
         )
-        hopeful = [p for p in self.latest if p not in before and self.status(p, _SURE) != "missed"]
-        self._race_by_steps(hopeful)
-        walked = None
-        while (best := self.winners()[:1]) and best != walked:
-            walked = best
-            self._race_by_steps(self.space.nearer(best[0]))
+        self._race_by_steps(self.latest)
+        walked: set[Point] = set()
+        while best := [point for point in self.winners()[:WINNERS] if point not in walked]:
+            walked.add(best[0])
+            fewest = self.space.steps(self.winners()[0])
+            near = dict.fromkeys(islice(self.space.nearer(best[0]), candidates))
+            self._race_by_steps(p for p in near if self.space.steps(p) < fewest)
 
     def _race_by_steps(self, points: Iterable[Point]) -> None:
         steps, known = self.space.steps, len(self.winners())
-        unlisted = sorted((point for point in points if steps(point) > self.listed_to), key=steps)
+        unlisted = sorted((point for point in points if self._hopeful(point)), key=steps)
         for _, shell in groupby(unlisted, steps):
             self._race(shell)
             if len(self.winners()) > known:
                 return
+
+    def _hopeful(self, point: Point) -> bool:
+        if self.space.steps(point) <= self.listed_to or point in self.open:
+            return False
+        return point not in self.latest or self.status(point, _SURE) != "missed"
 
     def _energies(self, population: Any) -> list[float]:
         """Meeting the targets comes first, and then taking few steps."""

@@ -17,13 +17,13 @@ from stresslab.studies.contrasts import (
     headings,
     quoted,
 )
-from stresslab.studies.differences import size_words
+from stresslab.studies.differences import brief, size_words
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.pairs import Contrast, Pairs, measure_pairs
 from stresslab.studies.study import Study
 from stresslab.studies.validation import Keywords, Names, Options, check_options, warn_of
 from stresslab.studies.variants import Move, check_sensitivity
-from stresslab.studies.wording import counted, figure, listed
+from stresslab.studies.wording import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -136,6 +136,7 @@ class Sensitivity(Study):
         name = mine.move.dial.path.rpartition(".")[2]
         unlike = [path for path in self._clear if path.rpartition(".")[2] != name]
         rivals = [effect for path in unlike for effect in self._effects[path] if effect.is_clear]
+        rivals = [effect for effect in rivals if effect.move.position.direction] or rivals
         return min(rivals, key=mine.apart, default=mine)
 
     def _usual(self, setting: str) -> Effect:
@@ -150,12 +151,12 @@ class Sensitivity(Study):
         return (
             f"Moving {effect.words} {'raises' if difference.value > 0 else 'lowers'} "
             f"{self._named} by {size_words(difference, kind)}, from "
-            f"{figure(self.base, kind)} to {figure(own, kind)}."
+            f"{brief(self.base, kind)} to {brief(own, kind)}."
         )
 
     @cached_property
     def findings(self) -> list[str]:
-        return self._weights() + cut_short(self.scenario.game, self._unresolved)
+        return cut_short(self._weights(), self.scenario.game, self._unresolved)
 
     def _weights(self) -> list[str]:
         if not self.base.known:
@@ -163,10 +164,11 @@ class Sensitivity(Study):
         if not self._clear:
             return [f"No single step has a clear effect on {self._named}."]
         first, *others = [_strongest(self._effects[path]) for path in self._clear]
-        found = [
-            self._sentence(first) + " No other step clearly does more." * bool(self._clear[1:])
-        ]
+        found = [self._sentence(first)]
         if others:
+            lead = first.size - others[0].size - 1e-9
+            sure = lead > first.contrast.difference.margin + others[0].contrast.difference.margin
+            found[0] += " It is the largest step." if sure else " No step clearly does more."
             found.append(
                 f"Next in weight: {listed(quoted(e.move.dial.label) for e in others[:3])}."
             )
@@ -193,7 +195,7 @@ class Sensitivity(Study):
         from stresslab.plots.tornado import plot_tornado
 
         rows = self.table[self.table.setting.isin(self._shown(top))]
-        return plot_tornado(rows, self.metric, figure(self.base, self.metric.kind), ax)
+        return plot_tornado(rows, self.metric, brief(self.base, self.metric.kind), ax)
 
     def exhibits(self) -> list[Exhibit]:
         metric, shown = self.metric, self._shown(_MOST_LISTED)
@@ -207,14 +209,14 @@ class Sensitivity(Study):
             for at, effect in enumerate(self._effects[path])
         ]
         left_out = len(self._effects) - len(shown)
-        caption = f"With nothing moved it is {figure(self.base, metric.kind)}. "
+        caption = f"With nothing moved it is {brief(self.base, metric.kind)}. "
         caption += f"Not shown: {counted(left_out, 'setting')} of less effect. " * bool(left_out)
         columns = ["Setting", "Step", metric.label, *headings(self)]
         bars = len(self._shown(_MOST_PLOTTED))
         return [
             FigureExhibit(
                 f"What one step does to {metric.label}",
-                "Each bar ends at the value that its setting was moved to.",
+                "Each bar is labelled with the value that its setting was moved to.",
                 self.plot,
                 (6.4, 1.4 + 0.3 * bars),
             ),

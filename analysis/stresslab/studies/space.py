@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from stresslab.engine.plan import Plan
@@ -17,6 +18,7 @@ from stresslab.studies.variants import variant_plan
 
 USUAL_CANDIDATES = 2000
 MAX_REACH = 1000
+_NUDGES = (-1, 1, -2, 2)
 _NEAREST, _FARTHEST = 5, 30  # the bounds on the usual reach
 
 Point = tuple[int, ...]  # for each dial, the index of a position
@@ -62,11 +64,20 @@ class Space:
                 yield from self.shell(steps - position.steps, (*start, at))
 
     def nearer(self, point: Point) -> Iterator[Point]:
-        """The combinations that take one dial of this one closer to its present position."""
-        for dial, (at, positions) in enumerate(zip(point, self.positions, strict=True)):
-            for other, position in enumerate(positions):
-                if position.steps < positions[at].steps:
-                    yield (*point[:dial], other, *point[dial + 1 :])
+        """Its neighbours with fewer steps: one dial goes back, and another may make up for it."""
+        backs = [
+            _moved(point, dial, to)
+            for dial, positions in enumerate(self.positions)
+            for to, position in enumerate(positions)
+            if position.steps < positions[point[dial]].steps
+        ]
+        yield from backs
+        steps = self.steps(point)
+        for back, (dial, positions), by in product(backs, enumerate(self.positions), _NUDGES):
+            if 0 <= (to := back[dial] + by) < len(positions):
+                nudged = _moved(back, dial, to)
+                if self.steps(nudged) < steps:
+                    yield nudged
 
     def chosen(self, point: Point) -> list[Position]:
         return [positions[at] for positions, at in zip(self.positions, point, strict=True)]
@@ -84,12 +95,16 @@ class Space:
         except StresslabError:
             return None
 
-    def words(self, point: Point) -> list[str]:
+    def words(self, point: Point, label: str = "“{}”") -> list[str]:
         return [
-            f"“{dial.label}” from {dial.present.words} to {position.words}"
+            f"{label.format(dial.label)} from {dial.present.words} to {position.words}"
             for dial, position in zip(self.dials, self.chosen(point), strict=True)
             if position.steps
         ]
+
+
+def _moved(point: Point, dial: int, to: int) -> Point:
+    return (*point[:dial], to, *point[dial + 1 :])
 
 
 def check_tune(

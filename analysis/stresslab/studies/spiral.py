@@ -105,7 +105,10 @@ class Spiral(Study):
         if len(self._descents) == 1:
             return self._only.findings()
         found = [one.summary() for one in self._descents[:_MOST_PANELS]]
-        return [*found, "Each has its own scenario and meaning of breaking, so this is no ranking."]
+        return [
+            *found,
+            "Each has its own scenario and meaning of breaking, so this is not a ranking.",
+        ]
 
     def plot(self, ax: Any = None) -> Any:
         """The chance of breaking from each level, with feedback and without."""

@@ -2,10 +2,10 @@
 
 from stresslab.studies.contrasts import cells, footnote, headings
 from stresslab.studies.descent import Descent, rough
-from stresslab.studies.differences import shift
+from stresslab.studies.differences import brief, shift
 from stresslab.studies.exhibits import TableExhibit
 from stresslab.studies.study import Study
-from stresslab.studies.wording import figure, plural, share
+from stresslab.studies.wording import plural, share
 
 _NOT_MEASURED = "–"
 
@@ -14,7 +14,7 @@ def effect(study: Study, one: Descent) -> TableExhibit:
     rows = []
     for name, metric in one.metrics.items():
         off, on = one.switched(name)
-        rows.append([metric.label, figure(off, metric.kind), *cells(study, on, metric)])
+        rows.append([metric.label, brief(off, metric.kind), *cells(study, on, metric)])
     columns = ["Metric", "Without penalties", "With penalties", *headings(study)]
     return TableExhibit(
         "What Stress's own penalties do", footnote(study, [one.breaks]), columns, rows
@@ -49,11 +49,18 @@ def comebacks(one: Descent) -> TableExhibit:
 
 
 def side_by_side(descents: list[Descent]) -> list[TableExhibit]:
-    columns = ["Scenario", "Breaks without", "Breaks with", "Added", "Length", "No return"]
+    columns = [
+        "Scenario",
+        "Without penalties",
+        "With penalties",
+        "Points added",
+        "Change in length",
+        "Point of no return",
+    ]
     caption = (
         "The chance of breaking without Stress's own penalties and with them, the points that they "
         "add, how they change the length, and the level from which breaking is at least "
-        f"{share(descents[0].threshold)} likely. The rows are no ranking."
+        f"{share(descents[0].threshold)} likely. The scenarios differ, so this is not a ranking."
     )
     premises = [
         [one.starts.name, one.setting, one.starts.on.game.tracks[0].label, one.breaks.label]
@@ -72,7 +79,7 @@ def side_by_side(descents: list[Descent]) -> list[TableExhibit]:
 
 def _summary(one: Descent) -> list[str]:
     point = one.no_return
-    no_return = "never" if point is None else one.words(point)
+    no_return = "none" if point is None else one.words(point)
     measured = [_NOT_MEASURED] * 4
     if one.effect:
         (off, on), (_, length) = map(one.switched, list(one.metrics)[:2])

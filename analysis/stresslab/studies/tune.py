@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stresslab.engine.scenario import Scenario
 from stresslab.studies.contrasts import cut_short, given, quoted, unresolved
+from stresslab.studies.differences import brief
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.outcomes import method_of
 from stresslab.studies.search import WINNERS, Search
@@ -13,12 +14,13 @@ from stresslab.studies.space import USUAL_CANDIDATES, Point, check_tune
 from stresslab.studies.study import Study
 from stresslab.studies.targets import judge, target_words
 from stresslab.studies.validation import Keywords, check_metrics, check_options, warn_of
-from stresslab.studies.wording import counted, figure, listed, stated
+from stresslab.studies.wording import counted, listed, stated
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _NAMED_RANGES = 4
+_COLUMNS = {"candidate", "steps", "metric", "value", "low", "high", "status", "method", "trials"}
 
 
 def tune(
@@ -92,11 +94,12 @@ class Tuning(Study):
     def _frame(self, points: Iterable[Point]) -> "pd.DataFrame":
         import pandas as pd
 
+        names = [f"scenario.{path}" if path in _COLUMNS else path for path in self.varied]
         rows = []
         for rank, point in enumerate(points, 1):
             outcome, chosen = self._search.latest[point], self._space.chosen(point)
             row = {"candidate": rank, "steps": self._space.steps(point)}
-            row |= {path: one.value for path, one in zip(self.varied, chosen, strict=True)}
+            row |= {path: one.value for path, one in zip(names, chosen, strict=True)}
             ending = {"status": self._search.status(point), "method": outcome.method}
             rows += [
                 row | {"metric": name} | outcome.estimate(name)._asdict() | ending
@@ -119,7 +122,7 @@ class Tuning(Study):
     def findings(self) -> list[str]:
         outcome = self._search.latest[self._shown[0]]
         stalled = {"With those settings": unresolved(outcome)}
-        return self._answer() + cut_short(self.scenario.game, stalled)
+        return cut_short(self._answer(), self.scenario.game, stalled)
 
     def _answer(self) -> list[str]:
         first, aims = self._shown[0], "the targets" if len(self.targets) > 1 else "the target"
@@ -135,7 +138,10 @@ class Tuning(Study):
                 f"To meet {aims}, move {changes} ({counted(self.steps, 'step')}). Then {values}."
             ]
             return found + self._assurance()
-        total, tried = counted(self._space.size, "combination"), len(self._search.latest)
+        total, tried = (
+            counted(self._space.size, "combination" if self.varied[1:] else "value"),
+            len(self._search.latest),
+        )
         opening = {
             "impossible": f"Meeting {aims} is impossible with these settings: all {total} miss.",
             "undecided": f"Nothing is known to meet {aims}, but {self._doubt()}.",
@@ -196,9 +202,9 @@ class Tuning(Study):
     def exhibits(self) -> list[Exhibit]:
         rows = [
             [
-                "; ".join(self._space.words(point)) or "None (as at present)",
+                "; ".join(self._space.words(point, "{}")) or "None (as at present)",
                 str(self._space.steps(point)),
-                *(figure(outcome.estimate(name), m.kind) for name, m in self.metrics.items()),
+                *(brief(outcome.estimate(name), m.kind) for name, m in self.metrics.items()),
                 self._search.status(point),
             ]
             for point in self._points

@@ -198,6 +198,8 @@ def check_sensitivity(
             for d in every_dial(scenario)
             if not (d.parts[0].policy and d.parts[0].kind == "rating" and d.present.value == "none")
         ]
+    elif isinstance(settings, Mapping):
+        raise StresslabError("settings are the paths to move one step. To try values, use sweep.")
     else:
         dials = [dial for dial, _ in read_dials(scenario, settings, "settings")]
     moves: list[Move] = []
