@@ -54,14 +54,15 @@ def timeline(
         ax.set_ylim(0, np.ceil(max([1, *table["mean"]])))
         ax.yaxis.set_major_formatter(FuncFormatter(lambda level, _: words(max(0, round(level)))))
     playing = table.groupby("round")["playing"].first()
+    title = "Mean Stress"
     if (playing < 0.9995).any():
+        title += f" in the {trials} that are still going"
         ticks = [int(tick) for tick in ax.get_xticks() if tick in playing.index]
         ax.set_xticks(ticks, [f"{tick}\n{playing[tick]:.0%}" for tick in ticks])
         rounds += f", and the share of {trials} that play it"
     names = list(table["track"].unique())
     if names[1:]:
         style.legend(ax)
-    title = f"Mean Stress in the {trials} that are still going"
     return style.finish(ax, title, rounds, names[0] if len(names) == 1 else "Stress")
 
 

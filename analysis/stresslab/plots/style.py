@@ -1,4 +1,4 @@
-"""One look for every plot. It is set on each Axes, so matplotlib's own settings stay as they are."""
+"""One look for every plot. It is set on each Axes, and leaves matplotlib's settings alone."""
 
 import io
 import textwrap
@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-# Colour-blind readers can tell these apart. Neighbours differ in lightness too, and lines in dashes.
+# Colour-blind readers can tell these apart. Neighbours differ in lightness, and lines in dashes.
 BLUE, ORANGE, INK, SKY, RED, PINK, GREEN, GREY = COLOURS = (
     "#0072B2", "#E69F00", "#222222", "#56B4E9", "#D55E00", "#CC79A7", "#009E73", "#888888",
 )  # fmt: skip

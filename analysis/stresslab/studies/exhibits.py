@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
@@ -42,7 +42,7 @@ class TableExhibit:
 class FigureExhibit:
     title: str
     caption: str
-    draw: Callable[[Any], object]
+    draw: Callable[[Any], object] = field(repr=False)
     """Draws on the matplotlib Axes that it is given."""
     size: tuple[float, float] = (6.4, 3.4)  # inches
 

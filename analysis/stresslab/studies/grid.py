@@ -115,7 +115,7 @@ def listed_values(name: str, values: Any) -> list[Any]:
 
 
 def _steps(name: str, table: Mapping[str, Any]) -> Iterator[Any]:
-    given = [table.get("from"), table.get("to"), table.get("step", 1)]
+    given: list[Any] = [table.get("from"), table.get("to"), table.get("step", 1)]
     numbers = all(type(one) in (int, float) and math.isfinite(one) for one in given)
     if not numbers or set(table) - {"from", "to", "step"} or not given[2]:
         raise StresslabError(

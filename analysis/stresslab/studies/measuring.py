@@ -1,11 +1,12 @@
 """Work out formulas: on the rows of a sample, or exactly from a solution."""
 
 import math
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from stresslab.engine.chain import ChainTooLarge
 from stresslab.engine.metrics import Metric
 from stresslab.errors import StresslabError
 from stresslab.studies.formulas import COMPARISONS, Formula, Operation, Term
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from stresslab.engine.solver import Solution
 
 MAX_VALUE = 1e9
+MAX_WORK = 5e8  # the chain's transitions, times the combinations of counts that are followed
 _FIXED_POINT = 2**32  # fractions are rounded trial by trial, so that their sums are whole numbers
 _FUNCTIONS: dict[str, Any] = {
     "+": np.add, "-": np.subtract, "*": np.multiply, "min": np.minimum, "max": np.maximum,
@@ -97,33 +99,55 @@ def sums_of(formula: Formula, rows: Any, weights: Any = None) -> Sums:
     least, most = int(x.min()) - step, 1 if formula.is_chance else int(x.max()) + step
     if formula.is_chance or not any(getattr(part, "name", "") == "-" for part in formula.parts()):
         least = max(least, 0)
-    return Sums(int(ones.sum()), *totals, least, int(y.min()), most, int(y.max()))
+    return Sums._make([int(ones.sum()), *totals, least, int(y.min()), most, int(y.max())])
 
 
 def columns_of(formula: Formula) -> set[int]:
     return {part.column for part in formula.parts() if isinstance(part, Metric)}
 
 
-def exact_value(formula: Formula, solution: "Solution") -> float | None:
+def exact_value(formula: Formula, solution: "Solution", most: float = MAX_WORK) -> float | None:
     """None if the condition cannot hold, or there is never anything to divide by."""
-    x, y = (_expected(formula, term, solution) for term in (formula.value, formula.per))
+    x, y = (_expected(formula, term, solution, most) for term in (formula.value, formula.per))
     return (min(1.0, x / y) if formula.is_chance else x / y) if y > 0 else None
 
 
-def _expected(formula: Formula, term: Term, solution: "Solution") -> float:
+def _expected(formula: Formula, term: Term, solution: "Solution", most: float) -> float:
     """The mean of a term, counted as 0 where the condition fails."""
-    if isinstance(term, Operation) and term.name in "+-" and term is not formula.per:
-        # Following two tallies together costs the product of following each.
-        first, second = (_expected(formula, part, solution) for part in term.parts)
-        return first + second if term.name == "+" else first - second
+    mean = partial(_expected, formula, solution=solution, most=most)
+    # Following tallies together costs the product of following each, so sums are taken apart.
+    match term:
+        case Operation("+", (first, second)):
+            return mean(first) + mean(second)
+        case Operation("-", (first, second)) if term is not formula.per:
+            return mean(first) - mean(second)
+        case Operation("*", (float(factor), part)) | Operation("*", (part, float(factor))):
+            return factor * mean(part)
+        case Operation("/", (part, float(divisor))) if divisor:
+            return mean(part) / divisor
     if formula.given == 1.0 and not isinstance(term, Operation):
         return term if isinstance(term, float) else solution.values()[term.name]
-    rows, chances = solution.joint(caps_of(term, formula.given))
+    rows, chances = joint(formula, term, solution, most)
     held = _checked(formula, formula.given, rows) != 0
     return float(_checked(formula, term, rows, held) @ chances)
 
 
-def caps_of(*wanted: Term) -> dict[int, int | None]:
+def joint(
+    formula: Formula, term: Term, solution: "Solution", most: float = MAX_WORK
+) -> tuple[Any, Any]:
+    """Every way that a term and the formula's condition can end, as rows, and their chances."""
+    caps = _caps(term, formula.given)
+    followed = [(column, cap) for column, cap in caps.items() if not solution.is_free(column)]
+    sizes = (1 + (cap or 4 * solution.mean(column) + 16) for column, cap in followed)
+    if math.prod(sizes) * solution.chain.edges > most:
+        raise ChainTooLarge(
+            f"metrics.{formula.name} = {formula.text!r} follows too many counts at once to be "
+            'worked out exactly. Use simulate (method = "sample") instead.'
+        )
+    return solution.joint(caps)
+
+
+def _caps(*wanted: Term) -> dict[int, int | None]:
     """For each column, the highest value that these terms tell from the ones above it."""
     caps: dict[int, float] = {}
 

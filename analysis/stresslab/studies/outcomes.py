@@ -24,8 +24,10 @@ from stresslab.studies.intervals import (
     chance_sums,
     mean_sums,
 )
-from stresslab.studies.measuring import columns_of, exact_value, sums_of
+from stresslab.studies.measuring import MAX_WORK, columns_of, exact_value, sums_of
 from stresslab.studies.validation import Options, own_formulas
+
+_WORK_PER_TRIAL = 10  # a trial's rows cost about as much as this much of a formula's exact work
 
 
 @dataclass(frozen=True)
@@ -108,16 +110,18 @@ def _solved(
     plan: Plan, formulas: dict[str, Formula], budget: int | None, detail: bool, *_: int
 ) -> dict[str, Any] | None:
     if budget is None:
-        return _exact_data(solve(plan), formulas, detail)
+        return _exact_data(solve(plan), formulas, detail, MAX_WORK)
     try:
-        chain = small_chain(plan, budget)
-        return _exact_data(Solution(chain), formulas, detail) if chain else None
+        chain, most = small_chain(plan, budget), min(MAX_WORK, _WORK_PER_TRIAL * budget)
+        return _exact_data(Solution(chain), formulas, detail, most) if chain else None
     except ChainTooLarge:  # a formula needs more of the chain than fits
         return None
 
 
-def _exact_data(solution: Solution, formulas: dict[str, Formula], detail: bool) -> dict[str, Any]:
-    own = {name: exact_value(formula, solution) for name, formula in formulas.items()}
+def _exact_data(
+    solution: Solution, formulas: dict[str, Formula], detail: bool, most: float
+) -> dict[str, Any]:
+    own = {name: exact_value(formula, solution, most) for name, formula in formulas.items()}
     data = {"path": "solved", "trials": 0, "metrics": solution.values() | own}
     if detail:
         data["histograms"] = [solution.distribution(c).tolist() for c in range(OWN_COLUMNS)]
@@ -169,8 +173,8 @@ def _play(
             sums[name] = NO_TRIALS
         else:  # one column's histogram says all that its rows would
             seen = np.flatnonzero(counts.histograms[column])
-            rows = np.broadcast_to(seen[:, None], (len(seen), column + 1))
-            sums[name] = sums_of(formula, rows, counts.histograms[column][seen])
+            alike = np.broadcast_to(seen[:, None], (len(seen), column + 1))
+            sums[name] = sums_of(formula, alike, counts.histograms[column][seen])
     for block in row_blocks(first, count) if joint else ():
         rows = sampler.rows(seed, *block)
         sums |= {name: sums[name].plus(sums_of(formulas[name], rows)) for name in joint}
@@ -188,7 +192,7 @@ def _sampled_data(plan: Plan, detail: bool, sample: _Sample) -> dict[str, Any]:
             sums[name] = mean_sums(counts, 0 if plan.game.over else plan.limit, plan.limit)
         else:
             sums[name] = mean_sums(counts)
-    data = {"path": sample.path, "trials": trials, "metrics": sums | sample.sums}
+    data: dict[str, Any] = {"path": sample.path, "trials": trials, "metrics": sums | sample.sums}
     if detail:
         data |= {"histograms": histograms, "timeline": sample.counts.timeline.tolist()}
     return data

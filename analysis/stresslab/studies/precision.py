@@ -1,4 +1,4 @@
-"""Sample in stages until the intervals are narrow enough. The stages follow from the numbers alone."""
+"""Sample in stages until the intervals are narrow enough. No stage depends on a clock."""
 
 import math
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ def shortfalls(
     for metric, margin in wanted.items():
         estimate = outcome.estimate(metric.name)
         if not estimate.known:  # its condition may only be rare, but is not chased for ever
-            found[metric] = math.inf if 0 < outcome.trials < DEFAULT_TRIALS else 0
+            found[metric] = math.sqrt(DEFAULT_TRIALS / outcome.trials) if outcome.trials else 0
             continue
         scale = max(1, abs(estimate.value)) if relative else 1
         found[metric] = estimate.margin / (margin * scale)

@@ -14,7 +14,7 @@ from stresslab.errors import StresslabError
 from stresslab.studies import result_exhibits, spread
 from stresslab.studies.exhibits import Exhibit, TableExhibit
 from stresslab.studies.intervals import NO_TRIALS, Estimate
-from stresslab.studies.measuring import caps_of, scale_of, sums_of, terms
+from stresslab.studies.measuring import joint, scale_of, sums_of, terms
 from stresslab.studies.outcomes import Outcome, measure
 from stresslab.studies.spread import Spread, TimeToBreak, frame
 from stresslab.studies.study import Study
@@ -165,7 +165,7 @@ class Result(Study):
             raise StresslabError(f"{name} {cause}, so it has no distribution.")
         if self.trials:
             return self._trials.spread_of(formula)
-        rows, chances = self._solution.joint(caps_of(formula.value, formula.given))
+        rows, chances = joint(formula, formula.value, self._solution)
         x, _, held = terms(formula, rows)
         values, which = np.unique(x[held], return_inverse=True)
         weights = np.bincount(which, chances[held])

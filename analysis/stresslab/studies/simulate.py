@@ -49,6 +49,8 @@ def simulate(
         played = counted(outcome.trials, plan.game.trial_name)
         labels = listed(metric.label for metric in list(short)[:3])
         cautions += warn_of([f"{played} did not reach the precision asked for, in {labels}."])
+    if seed is None and not outcome.trials:
+        options = replace(options, seed=0)  # no seed is recorded, and its stories must repeat
     result = Result(plan, outcome, options, headline)
     result.cautions = cautions
     given = {"precision": precision, "metrics": list(headline) if metrics else None}

@@ -101,7 +101,7 @@ def slice_of(
     kept = [index for index in shown if index is not None]
     held |= {index: sides[index].present for index in free}
     picked = np.moveaxis(estimates, list(held) + kept, range(len(axes)))[tuple(held.values())]
-    still = listed(f"{sides[index].label} at {sides[index].words[k]}" for index, k in held.items())
+    still = listed(f"{sides[index].label} = {sides[index].words[k]}" for index, k in held.items())
     across = sides[kept[1]] if kept[1:] else Side("", "", [metric.label], 0)
     picked = picked.reshape(len(picked), -1, 3)
     return Slice(metric, sides[kept[0]], across, picked, f"With {still}." if held else "")

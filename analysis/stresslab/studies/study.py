@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Study(ABC):
-    """A subclass gives `table` and `findings` as cached properties, so that unread ones are free."""
+    """A subclass gives `table` and `findings` as cached properties, which are free until read."""
 
     kind: ClassVar[str]
 

@@ -9,7 +9,7 @@ from stresslab.engine.metrics import Metric
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.intervals import Estimate
 from stresslab.studies.slices import Side, Slice, sides_of
-from stresslab.studies.wording import decimals, figure, listed, number, plural, share, stated
+from stresslab.studies.wording import decimals, figure, number, plural, share, stated
 
 if TYPE_CHECKING:
     from stresslab.studies.sweep import Sweep
@@ -28,8 +28,8 @@ def findings(sweep: "Sweep") -> list[str]:
         trials, worst = plural(sweep.scenario.game.trial_name), max(sweep.unresolved.values())
         found.insert(
             0 if worst > 0.01 else len(found),
-            f"In {len(sweep.unresolved):,} of {first[..., 0].size:,} cells, up to {share(worst)} of "
-            f"{trials} were cut off unresolved, and are counted as they then stood.",
+            f"In {len(sweep.unresolved):,} of {first[..., 0].size:,} cells, up to {share(worst)} "
+            f"of {trials} were cut off unresolved, and are counted as they then stood.",
         )
     return found
 
@@ -46,11 +46,12 @@ def _extent(metric: Metric, estimates: Any, sides: list[Side]) -> str:
         extent = low if low == high else f"{low} to {high}"
         return f"{metric.label}: {extent} throughout, with no clear change."
     low, high = (
-        f"{figure(estimate, metric.kind)} with "
-        + listed(f"{side.label} at {side.words[at]}" for side, at in zip(sides, end, strict=True))
+        f"{figure(estimate, metric.kind)} ("
+        + ", ".join(f"{side.label} = {side.words[at]}" for side, at in zip(sides, end, strict=True))
+        + ")"
         for estimate, end in zip((least, most), ends, strict=True)
     )
-    return f"{metric.label} runs from {low}, to {high}."
+    return f"“{metric.label}” runs from {low} to {high}."
 
 
 def _trend(metric: Metric, estimates: Any, side: Side) -> str:
@@ -66,7 +67,7 @@ def _trend(metric: Metric, estimates: Any, side: Side) -> str:
     way = (
         "rises in places and falls in others" if rises and falls else "rises" if rises else "falls"
     )
-    return f"As {side.label} goes up, “{metric.label}” {way}."
+    return f"As “{side.label}” goes up, “{metric.label}” {way}."
 
 
 def _places(part: Slice) -> int:

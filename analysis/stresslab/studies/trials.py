@@ -38,7 +38,7 @@ class Replay(StoryExhibit):
             gap = "…", [f"{len(told) - rounds + 1:,} more are left out here."]
             told = [*told[: rounds - 4], gap, *told[-3:]]
         short = [
-            (heading, said[:lines] + [f"… and {counted(len(said[lines:]), 'more line')}"])
+            (heading, [*said[:lines], f"… and {counted(len(said[lines:]), 'more line')}"])
             if len(said) > lines
             else (heading, said)
             for heading, said in told
@@ -121,6 +121,7 @@ class Trials:
         first, size = 0, 256  # most searches end at once
         while True:
             assert first < self.outcome.trials, "the histogram has a value that no row has"
+            size = min(size, self.outcome.trials - first)
             found = np.flatnonzero(self.sampler.rows(self.seed, first, size)[:, column] == value)
             if len(found):
                 return first + int(found[0])

@@ -90,7 +90,7 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
         raise StresslabError(wanted)
     if not value <= high:
         raise TooLargeError(wanted)
-    return math.floor(value)
+    return int(math.floor(value))  # noqa: RUF046 (NumPy's integers floor to themselves)
 
 
 def amount(name: str, value: Any) -> float:
@@ -177,7 +177,7 @@ def check_targets(
 
 def flat(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """A dotted name that is written bare in a file arrives as tables within tables."""
-    found = {}
+    found: dict[str, Any] = {}
     for name, value in table.items():
         inner = isinstance(value, Mapping) and value
         found |= flat(value, f"{prefix}{name}.") if inner else {f"{prefix}{name}": value}
