@@ -103,10 +103,10 @@ def test_each_outcome_of_a_row_owns_its_share_to_well_within_two_to_the_minus_32
 def test_the_walks_alias_tables_are_as_unbiased():
     from support import case
 
-    walker = Sampler(Plan(case("drama_duel")), "chain")._way
-    columns, first, chain = walker._columns.reshape(-1, 4), walker._first, walker.chain
+    walker = Sampler(Plan(case("drama_duel")), "chain")._way.tables
+    columns, first, chain = walker.columns.reshape(-1, 4), walker.first, walker.chain
     for node in np.flatnonzero(np.diff(first) > 1):
         edges = np.arange(first[node], first[node + 1])
         kept = np.clip(columns[edges, 0] / 2**62 - np.arange(len(edges)) / len(edges), 0, None)
         shares = kept + np.bincount(columns[edges, 3] - edges[0], 1 / len(edges) - kept, len(edges))
-        assert np.abs(shares - chain.chance[walker._edge[edges]]).max() < 2**-45
+        assert np.abs(shares - chain.chance[walker.edge[edges]]).max() < 2**-45
