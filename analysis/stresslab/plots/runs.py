@@ -74,7 +74,9 @@ def survival(
     table = table.iloc[: max(2, (table["playing"] >= _THIN).sum())]
     ax.step(table.index, table["unbroken"], where="post", color=style.BLUE)
     style.band(ax, table.index, table["low"], table["high"], style.BLUE, step="post")
-    ax.set_ylim(0, 1.03)
+    fall = 1 - table["low"].min()
+    depth = 1.25 * fall if 0 < fall < 0.1 else 1  # a rare break would be a flat line
+    ax.set_ylim(1 - depth, 1 + 0.03 * depth)
     style.whole_numbers(ax.xaxis)
     style.percent(ax.yaxis)
     title = f"So far without “{event}”" if event else "Unbroken so far"

@@ -37,7 +37,7 @@ def sides_of(scenario: Scenario, axes: list[Axis]) -> list[Side]:
         infos = [known.get(path.replace("*", "0")) for path in axis.paths]
         labels = [
             path if not info else info.label if "*" not in path else
-            f"{info.label.rpartition(': ')[2]} (each in {path.split('.*')[0].replace('_', ' ')})"
+            f"Each in {path.split('.*')[0].replace('_', ' ')}: {info.label.rpartition(': ')[2]}"
             for path, info in zip(axis.paths, infos, strict=True)
         ]  # fmt: skip
         words = [" / ".join(map(setting_words, point)) for point in axis.points]

@@ -1,5 +1,6 @@
 """A sweep in words, tables and plots."""
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from stresslab.engine.metrics import Metric
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
-from stresslab.studies.intervals import Estimate
+from stresslab.studies.intervals import CONFIDENCE, Estimate, z_score
 from stresslab.studies.slices import Side, Slice, sides_of
 from stresslab.studies.wording import decimals, figure, number, plural, share, stated
 
@@ -34,14 +35,19 @@ def findings(sweep: "Sweep") -> list[str]:
     return found
 
 
+def _widening(pairs: int) -> float:
+    """How much wider intervals must be, so that noise parts none of this many pairs."""
+    return z_score(1 - (1 - CONFIDENCE) / max(1, pairs)) / z_score()
+
+
 def _extent(metric: Metric, estimates: Any, sides: list[Side]) -> str:
     values = estimates[..., 0]
     if np.isnan(values).all():
         return f"{metric.label} has no value: what it depends on arose in no cell."
     ends = [np.unravel_index(pick(values), values.shape) for pick in (np.nanargmin, np.nanargmax)]
     least, most = (Estimate(*estimates[end].tolist()) for end in ends)
-    # The two ends are picked from many, so noise alone can part their 95% intervals.
-    if most.value - least.value <= 2 * (most.margin + least.margin) + _NOISE:
+    noise = math.hypot(least.high - least.value, most.value - most.low)
+    if most.value - least.value <= _widening(math.comb(values.size, 2)) * noise + _NOISE:
         low, high = (figure(end, metric.kind) for end in (least, most))
         extent = low if low == high else f"{low} to {high}"
         return f"{metric.label}: {extent} throughout, with no clear change."
@@ -59,7 +65,9 @@ def _trend(metric: Metric, estimates: Any, side: Side) -> str:
     if len(side.values) < 2 or isinstance(side.values[0], str):
         return ""
     value, low, high = np.moveaxis(estimates[np.argsort(side.values)], -1, 0)
-    low, high = 2 * low - value, 2 * high - value  # twice as wide, since many pairs are tried
+    # Two like intervals stop overlapping at √2 times the gap that their difference needs.
+    wider = _widening(value.size * (len(value) - 1) // 2) / math.sqrt(2)
+    low, high = value - wider * (value - low), value + wider * (high - value)
     rises = (low > np.fmin.accumulate(high) + _NOISE).any()
     falls = (high < np.fmax.accumulate(low) - _NOISE).any()
     if not (rises or falls):

@@ -72,7 +72,7 @@ def span(estimate: Estimate, kind: str, signed: bool = False) -> str:
     places = decimals(estimate, kind)
     unit = 10**places * (100 if kind == "chance" else 1)
     ends = math.floor(estimate.low * unit + 1e-7), math.ceil(estimate.high * unit - 1e-7)
-    return " to ".join(number(end / unit, kind, places, signed) for end in ends)
+    return " to ".join(number(end / unit, kind, places if end else 0, signed) for end in ends)
 
 
 def stated(estimate: Estimate, kind: str) -> str:
