@@ -72,6 +72,16 @@ def test_intervals_cover_the_exact_difference_at_their_stated_rate(shock, more, 
     assert 0.905 <= np.mean([low <= exact.value <= high for _, low, high in intervals]) <= most
 
 
+@pytest.mark.parametrize("metric", ["a_wins", "rounds"])
+def test_intervals_cover_in_a_shipped_game_too(metric):
+    """At a true 95%, 300 seeds fall outside 89.5% to 99.5% about once in 10,000."""
+    duel, step = case("drama_duel"), {"step": {"a.pool": "d10 2d8 d6"}}
+    exact = sl.compare(duel, step, method="exact")["step", metric].difference.value
+    samples = (sl.compare(duel, step, metrics=metric, trials=1000, seed=s) for s in range(300))
+    intervals = [sample["step", metric].difference for sample in samples]
+    assert 0.895 <= np.mean([low <= exact <= high for _, low, high in intervals]) <= 0.995
+
+
 def test_all_intervals_of_many_variants_hold_at_once():
     """Unadjusted, about half of these would fail. At a true 95%, a false alarm is 1 in 10,000."""
     variants = {f"{n}, {p}": {"limit": n, "shock": p} for n in (1, 2, 4) for p in (0.1, 0.3, 0.6)}

@@ -135,7 +135,7 @@ class Comparison(Study):
         calls = Counter(self.verdict(name, lead.name) for name in self._named)
         counts = listed(f"{call} in {count:,}" for call, count in calls.most_common())
         base, *ends = (brief(self[n, lead.name].own, lead.kind) for n in [BASE, *known])
-        found = [f"Of {counted(len(self._named), 'variant')}, it is {counts}."]
+        found = [f"Of {counted(len(self._named), 'variant')}, {quoted(lead.label)} is {counts}."]
         if known:
             found.insert(0, (
                 f"{quoted(lead.label)} runs from {ends[-1]} (“{known[-1]}”) "

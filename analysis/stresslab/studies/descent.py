@@ -106,7 +106,8 @@ class Descent:
         if still := [quoted(metric.label) for metric in metrics[:2] if metric not in moved]:
             clear = "" if self.methods[0] == "exact" else "clear "
             changes.append(f"make no {clear}difference to {listed(still, 'or')}")
-        if self.breaks not in moved and self.comebacks and self.widest:
+        contested = 0 < self.switched(self.breaks.name)[0].value < 1
+        if self.breaks not in moved and contested and self.comebacks and self.widest:
             changes[-1] += ", as both sides bear them"
         return f"Stress's own penalties {', and '.join(changes)}."
 

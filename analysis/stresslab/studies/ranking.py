@@ -76,6 +76,8 @@ class Ranking:
         label, order = self.policy.label, self.order
         best = self.dominant or order[0]
         others = [option for option in order if option != best]
+        if not self.of(best).own.known:
+            return f"{label}: {quoted(self.goal.label)} never arose, so nothing can be ranked."
         aim = listed(
             f"{quoted(self.metrics[name].label)} {'high' if way > 0 else 'low'}"
             for name, way in self.policy.goals.items()

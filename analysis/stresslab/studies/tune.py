@@ -128,8 +128,9 @@ class Tuning(Study):
         first, aims = self._shown[0], "the targets" if len(self.targets) > 1 else "the target"
         changes, outcome = listed(self._space.words(first)), self._search.latest[first]
         values = listed(
-            f"{quoted(m.label)} is {stated(outcome.estimate(name), m.kind)}"
+            f"{quoted(m.label)} {'is ' * found.known}{stated(found, m.kind)}"
             for name, m in self.metrics.items()
+            for found in [outcome.estimate(name)]
         )
         if self.steps == 0:
             return [f"The present settings already meet {aims}: {values}."]
