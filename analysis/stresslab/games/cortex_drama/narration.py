@@ -18,4 +18,4 @@ def victory(contest: Contest) -> str:
     lead = " by a decisive lead" if contest.decisive else ""
     after = f"After {' and '.join(triggers)}, the" if triggers else "The"
     result = f"gives a {die_name(contest.size)}" if contest.size else "is empty"
-    return f"wins the contest{lead}. {after} Stress pool {result}"
+    return f"wins the round{lead}. {after} Stress pool {result}"

@@ -1,6 +1,7 @@
 """The words of a replay."""
 
 from stresslab.dice.steps import die_name
+from stresslab.games.cortex.bag import bag_name
 from stresslab.games.cortex_heroic.rolls import Result
 
 
@@ -11,8 +12,9 @@ def effect_name(effect: int) -> str:
     return f"a {name} effect" if name.startswith("d") else f"an effect {name}"
 
 
-def outcome(result: Result) -> str:
-    return f"succeeds, with {effect_name(result.effect)}" if result.succeeds else "fails"
+def outcome(pool: int, foe: str, against: int, result: Result) -> str:
+    ending = f"succeeds, with {effect_name(result.effect)}" if result.succeeds else "fails"
+    return f"The roll of {bag_name(pool)} against {foe}'s {bag_name(against)} {ending}"
 
 
 def numbered(word: str, place: int, places: int) -> str:

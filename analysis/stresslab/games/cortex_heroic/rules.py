@@ -1,6 +1,6 @@
 """A round of Cortex Heroic Fantasy: one side attacks, recovers, or acts against the doom pool."""
 
-from stresslab.dice.steps import NO_DIE, rung, stack, step_back
+from stresslab.dice.steps import NO_DIE, die_name, rung, stack, step_back
 from stresslab.engine import Dice
 from stresslab.games.cortex.bag import bag_name, one
 from stresslab.games.cortex.scene import A, B, first_turn, worst, worst_track
@@ -85,6 +85,7 @@ def recover(game: CortexHeroic, conflict: Conflict, side: Side, foe: Side, dice:
         result = act_against_foe(game, conflict, side, pool, foe, False, dice)
     left = after_recovery(game, rating, result.effect)
     if left == rating:
+        dice.tell(f"The Complication holds at {die_name(rating)}")
         return
     side.recoveries += 1
     conflict.removals += left == NO_DIE
@@ -115,7 +116,7 @@ def act_against_foe(
     against = bare_pool(game, conflict, foe) + borrowed_dice(game, conflict, side)
     ones = game.doom_grows
     result = oppose(pool, side.player.keep, ones, against, foe.player.keep, ones, can_counter, dice)
-    dice.tell(f"{bag_name(pool)} against {foe.name}'s {bag_name(against)} {outcome(result)}")
+    dice.tell(outcome(pool, foe.name, against, result))
     feed_doom(game, conflict, result.ones, dice)
     return result
 
@@ -124,7 +125,7 @@ def act_against_doom(game: CortexHeroic, conflict: Conflict, side: Side, dice: D
     pool = bare_pool(game, conflict, side)
     doom = conflict.doom + one(hindrance(game, conflict, side))
     result = oppose(pool, side.player.keep, game.doom_grows, doom, "total", False, False, dice)
-    dice.tell(f"{bag_name(pool)} against the doom pool's {bag_name(doom)} {outcome(result)}")
+    dice.tell(outcome(pool, "the doom pool", doom, result))
     feed_doom(game, conflict, result.ones, dice)
     return result
 

@@ -66,7 +66,7 @@ def relieve(game: FreedomFantasies, hero: Character, points: int, relief: int, d
     points = min(points, hero.total_stress)
     hero.relief_from[relief] += points
     if points > 0:
-        dice.tell(f"-{points} Stress from {RELIEFS[relief]}")
+        dice.tell(f"−{points} Stress from {RELIEFS[relief]}")
     for _ in range(points):
         ability = ability_to_relieve(game, hero)
         hero.stress[ability] -= 1

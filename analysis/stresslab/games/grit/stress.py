@@ -81,7 +81,7 @@ def lose_stress(hero: Character, points: int, relief: int, dice: Dice) -> None:
     hero.stress -= removed
     hero.relief_from[relief] += removed
     if removed > 0:
-        dice.tell(f"-{removed} Stress from {RELIEFS[relief]}: now {hero.stress}")
+        dice.tell(f"−{removed} Stress from {RELIEFS[relief]}: now {hero.stress}")
 
 
 def is_burdened(game: Grit, hero: Character) -> bool:
