@@ -9,7 +9,7 @@ from stresslab.engine.plan import Plan
 from stresslab.engine.sampler import Sampler
 from stresslab.engine.scenario import is_among
 from stresslab.games import SHIPPED
-from stresslab.report.assumptions import Setup
+from stresslab.report.assumptions import Setup, with_labels
 from stresslab.studies.dials import find_dials
 
 
@@ -81,3 +81,9 @@ def test_moving_an_idle_setting_changes_no_trial(game):
             moves = [position.changes for position in dial.positions(1) if position.changes]
             moved = moved.change(moves[-1] if moves else {})
         assert np.array_equal(rows(moved), rows(scenario)), scenario
+
+
+def test_a_caution_names_settings_by_their_labels():
+    conflict = sl.scenario("cortex_heroic", b={"stress_mitigation": 1})
+    (caution,) = conflict.cautions()
+    assert with_labels(caution, [conflict]).startswith("“B: Stress mitigation” cannot matter")

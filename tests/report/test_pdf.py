@@ -1,6 +1,5 @@
 import inspect
 import io
-import os
 import re
 import subprocess
 import sys
@@ -171,7 +170,7 @@ def test_a_bad_request_names_its_cause_and_loses_nothing(
     earlier.write_text("earlier")
     with pytest.raises(sl.StresslabError, match=complaint):
         sl.report(**{"studies": duel} | arguments)
-    assert os.listdir() == ["report.pdf"] and earlier.read_text() == "earlier"
+    assert list(tmp_path.iterdir()) == [earlier] and earlier.read_text() == "earlier"
 
 
 def studies_to_repeat():

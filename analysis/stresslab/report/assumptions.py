@@ -1,5 +1,6 @@
 """What a scenario's numbers rest on: its settings in the game's words, sorted by their source."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -54,6 +55,18 @@ class Setup:
             label = f"Metric: {name.replace('_', ' ')}"
             setup.changed.append(Assumption(label, formula, "How it is measured", "ours", "none"))
         return setup
+
+
+def with_labels(sentence: str, scenarios: Iterable[Scenario]) -> str:
+    """A caution names settings by path, for whoever edits them. A reader needs their labels."""
+    labels = {}
+    for info in (info for scenario in scenarios for info in catalogue(scenario).values()):
+        (holder, _, name), (owner, _, label) = (
+            info.path.rpartition("."),
+            info.label.rpartition(": "),
+        )
+        labels |= {holder: owner, name: f"“{label}”", info.path: f"“{info.label}”"}
+    return re.sub(r"\w+(?:[._]\w+)+", lambda path: labels.get(path[0], path[0]), sentence)
 
 
 def blank(settings: Settings) -> Settings:

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from stresslab import __version__
 from stresslab.engine.settings import explain
 from stresslab.errors import StresslabError
-from stresslab.report.assumptions import Setup
+from stresslab.report.assumptions import Setup, with_labels
 from stresslab.report.parts import Part, part_of
 from stresslab.report.pdf import render
 from stresslab.studies.exhibits import FigureExhibit
@@ -63,7 +63,7 @@ class Section:
             question=question or "",
             basis=capital(study.basis) if setups[1:] else f"{games}: {study.basis}",
             findings=list(study.findings),
-            notes=[*notes, *study.cautions],
+            notes=[*notes, *(with_labels(one, study.scenarios) for one in study.cautions)],
             targets=[Target(verdict.status, verdict.sentence) for verdict in verdicts],
             parts=list(map(part_of, exhibits)),
             setups=setups,

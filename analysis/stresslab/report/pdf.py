@@ -18,5 +18,6 @@ def render(document: "Document") -> bytes:
         str(resources.files(__package__) / "template" / "report.typ"),
         font_paths=[str(fonts)],
         ignore_system_fonts=True,
+        pdf_tags=False,  # tags for every table cell would nearly triple the size
         sys_inputs={"document": document.to_json()},
     )

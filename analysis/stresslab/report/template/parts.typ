@@ -74,7 +74,9 @@
   image(bytes(part.svg), format: "svg", width: 100%, alt: part.title)
 })
 
-#let show-story(part) = {
+#let sentence(line) = if line.ends-with(regex("[.!?…]")) { line } else { line + "." }
+
+#let show-story(part) = block(breakable: part.rounds.len() > 6, width: 100%, above: 1.7em, {
   titled("", part)
   set text(size: 9.5pt)
   set par(leading: 0.45em)
@@ -85,10 +87,10 @@
     stroke: (y: hairline),
     ..part
       .rounds
-      .map(((heading, lines)) => (text(fill: accent, heading), lines.join(linebreak())))
+      .map(((heading, lines)) => (text(fill: accent, heading), lines.map(sentence).join(" ")))
       .flatten(),
   )
-}
+})
 
 #let show-part(part) = (table: show-table, figure: show-figure, story: show-story).at(part.kind)(
   part,

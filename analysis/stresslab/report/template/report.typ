@@ -8,30 +8,27 @@
 #let report = json(bytes(sys.inputs.document))
 #show: house-style.with(report.title)
 
-#let show-study(section) = {
-  list(..section.findings)
-  show-targets(section.targets)
+#let show-study(section, title) = {
+  let short = (..section.findings, section.question).join().len() < 1500 and section.targets.len() < 6
+  block(breakable: not short, width: 100%, above: 2.4em, {
+    title
+    if section.question != "" { par(emph(section.question)) }
+    par(aside(section.basis))
+    list(..section.findings)
+    show-targets(section.targets)
+  })
   for note in section.notes.dedup() { par(text(size: 9.5pt)[#emph[Note.] #note]) }
   for part in section.parts { show-part(part) }
 }
 
-#let introduce(section) = block(sticky: true, below: 1em, {
-  if section.question != "" { par(emph(section.question)) }
-  par(aside(section.basis))
-})
-
 #if report.sections.len() == 1 {
   masthead(report)
-  [= Findings]
-  introduce(report.sections.first())
-  show-study(report.sections.first())
+  show-study(report.sections.first(), [= Findings])
 } else {
   show-summary(report)
   pagebreak()
   for (number, section) in report.sections.enumerate(start: 1) {
-    [#heading[#number#h(0.6em)#section.title]#label("study-" + str(number))]
-    introduce(section)
-    show-study(section)
+    show-study(section, [#heading[#number#h(0.6em)#section.title]#label("study-" + str(number))])
   }
 }
 

@@ -42,28 +42,33 @@
   }
 }
 
-#let study-summary(number, section, most) = {
+#let study-summary(number, section, most, premise) = {
   let place = label("study-" + str(number))
-  block(sticky: true, above: 1.25em, below: 0.65em, link(place, {
+  block(sticky: true, above: 1.5em, below: 0.65em, link(place, {
     strong[#text(fill: accent)[#number]#h(0.6em)#section.title]
     h(1fr)
     aside[page #context counter(page).at(place).first()]
   }))
+  if premise and section.question != "" {
+    block(sticky: true, above: 0.65em, below: 0.75em, aside(emph(section.question)))
+  }
   set text(size: 10.5pt)
   list(spacing: 0.65em, ..section.findings.slice(0, calc.min(most, section.findings.len())))
   show-targets(section.targets)
 }
 
-#let summary(report, most) = {
+#let summary(report, most, premise) = {
   masthead(report)
   heading(outlined: false, bookmarked: true)[Findings]
   for (number, section) in report.sections.enumerate(start: 1) {
-    study-summary(number, section, most)
+    study-summary(number, section, most, premise)
   }
 }
 
 // Each study gives as many of its findings as leave room for all the studies on one page.
 #let show-summary(report) = layout(room => {
-  let fits(most) = measure(summary(report, most), width: room.width).height < room.height - 12pt
-  summary(report, (6, 5, 4, 3, 2, 1).find(most => most == 1 or fits(most)))
+  let drafts = (6, 5, 4, 3, 2).map(most => summary(report, most, true))
+  drafts += (2, 1).map(most => summary(report, most, false))
+  let fits(draft) = measure(draft, width: room.width).height < room.height - 12pt
+  drafts.filter(fits).at(0, default: drafts.last())
 })
