@@ -3,8 +3,17 @@
 Names are loaded on first use, so that the command starts without Numba, pandas or matplotlib.
 """
 
+import copyreg
+import importlib
+import sys
+from types import ModuleType
+
 import lazy_loader
 
 __version__ = "0.1.0"
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+# Rules that mention this package are pickled for a cluster, and lazy_loader may change its class.
+if (_kind := type(sys.modules[__name__])) is not ModuleType:
+    copyreg.pickle(_kind, lambda module: (importlib.import_module, (module.__name__,)))

@@ -137,8 +137,11 @@ def _keys(holder: Any, model: Any, step: str, path: str) -> list[Any]:
     if step == "*":
         return list(holder)
     key = step if step in holder else plain_name(step)
-    if key not in holder and isinstance(model, Settings):
-        raise StresslabError(f"{path}: {step!r} is not a setting. {suggestion(step, holder)}")
+    if isinstance(model, Settings):  # an entry that an earlier change gave may lack some settings
+        known = type(model).model_fields
+        key = step if step in known else key
+        if key not in holder and key not in known:
+            raise StresslabError(f"{path}: {step!r} is not a setting. {suggestion(step, known)}")
     return [key]
 
 
