@@ -55,7 +55,9 @@ def _given(**options: str | None) -> dict[str, str]:
 
 @app.command()
 def run(
-    files: Annotated[list[Path], typer.Argument(help="Experiment files, or folders of them.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Experiment files, or folders of them.")
+    ],
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where results go; by default reports/NAME.")
     ] = None,

@@ -79,7 +79,7 @@ def start():
 @pytest.fixture
 def until():
     def wait(condition, process):
-        deadline = time.monotonic() + 180
+        deadline = time.monotonic() + 90
         while not condition():
             assert process.poll() is None, process.communicate()
             assert time.monotonic() < deadline

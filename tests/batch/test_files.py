@@ -144,6 +144,7 @@ BAD = {
     "nothing to run": (DRAMA + "base = false", "nothing to run"),
     "include": ('include = "gone.toml"', "gone.toml"),
     "circle": ('include = "e.toml"', "circle"),
+    "unused top": (DRAMA + 'preset = "duel"\n[[study]]\nsystem = "grit"', "no study uses"),
     "later study": ("[[study]]\n" + DRAMA + '[[study]]\nsystem = "grt"', "study 2"),
 }
 

@@ -129,8 +129,17 @@ def test_a_changed_setting_reuses_no_cell_and_a_longer_sweep_reuses_all(write, r
     first = cells().items()
     run(write("e.toml", SWEEP.replace("2]", "2, 3]")), "--out", "out")
     assert first < cells().items()
-    run("e.toml", "--out", "out", "--set", "b.decrease=1")
+    run(write("e.toml", SWEEP + "[scenario]\nb.decrease = 1"), "--out", "out")
     assert not dict(first).keys() & cells().keys()
+
+
+def test_trying_a_change_keeps_the_cells_of_the_file_as_it_is(write, run, contents):
+    run(write("e.toml", SWEEP), "--out", "out")
+    first, results = cells(), contents("out")
+    run("e.toml", "--out", "out", "--set", "b.decrease=1")
+    assert len(cells()) == 2 * len(first)
+    run("e.toml", "--out", "out")
+    assert (cells(), contents("out")) == (first, results)
 
 
 def test_a_second_run_in_a_folder_waits_for_the_first(write, start, run, contents):
@@ -178,3 +187,11 @@ def test_a_newer_format_is_neither_read_nor_replaced(write, run, stresslab):
     with pytest.raises(sl.StresslabError, match="Upgrade stresslab"):
         sl.load("out")
     assert stresslab("run", "e.toml", "--out", "out").status == 2
+
+
+@posix
+def test_results_are_written_when_nobody_reads_the_summary(write, start):
+    process = start("run", write("e.toml", SWEEP), "--out", "out", "--no-report")
+    process.stdout.close()
+    assert (process.wait(), process.stderr.read()) == (0, "")
+    assert len(sl.load("out").findings) == 2

@@ -126,8 +126,8 @@ class Batch:
         )
         terminal.say(experiment.title, "bold underline")
         with held(folder):
-            answers = Run(experiment, folder, command, rules, self.report).carry_out(
-                lambda answer, section: terminal.summary(section, answer.headline()),
+            answers = Run(experiment, folder, command, rules, self.report, bool(words)).carry_out(
+                terminal.summary,
                 threads=self.threads,
                 client=client,
             )

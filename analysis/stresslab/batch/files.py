@@ -43,10 +43,13 @@ class Layers:
     keys: Table = field(default_factory=dict)
     scenarios: list[Table] = field(default_factory=list)
 
+    def shares_game(self, other: "Layers") -> bool:
+        named = (one.keys["system"] for one in (self, other) if "system" in one.keys)
+        return len(set(map(plain_name, named))) < 2
+
     def under(self, top: "Layers") -> "Layers":
         """Only the options pass from one game to another."""
-        games = {plain_name(one.keys["system"]) for one in (self, top) if "system" in one.keys}
-        if len(games) > 1:
+        if not self.shares_game(top):
             options = {k: v for k, v in self.keys.items() if k in Options.model_fields}
             return Layers(options | top.keys, top.scenarios)
         return Layers(self.keys | top.keys, self.scenarios + top.scenarios)
@@ -66,8 +69,9 @@ def read_file(path: Path) -> tuple[Layers, list[Layers]]:
     for number, study in enumerate(keys.study, 1):
         with within(f"study {number}"):
             studies.append(defaults.under(_layers(study, (path.resolve(),), path.parent, seen)))
-    if top.scenarios and studies and not any(s.scenarios[:1] == top.scenarios[:1] for s in studies):
-        raise StresslabError("no study uses the [scenario] at the top: each is in another game.")
+    inherited = defaults.without("system", *Options.model_fields) != Layers()
+    if studies and inherited and not any(map(top.shares_game, studies)):
+        raise StresslabError("no study uses the settings at the top: each is in another game.")
     return top, studies
 
 
@@ -111,12 +115,11 @@ def _layers(keys: StudyKeys, parents: tuple[Path, ...], folder: Path, seen: list
 
 
 def _same_game(included: Layers, top: Layers) -> Layers:
-    both = included.under(top)
-    if len(both.scenarios) < len(included.scenarios) + len(top.scenarios):
+    if not included.shares_game(top):
         raise StresslabError(
             f"settings for {included.keys['system']} are included in {top.keys['system']}."
         )
-    return both
+    return included.under(top)
 
 
 def _beside(folder: Path, name: str) -> Path:

@@ -103,10 +103,10 @@ class Folder:
     def _note(self, experiment: str) -> Path:
         return self._unfinished / _digest(experiment.encode())[:20]
 
-    def finish(self, experiment: str) -> None:
+    def finish(self, experiment: str, keep_cells: bool) -> None:
         """Cells that the results do not rest on go, unless a run that was cut short needs them."""
         self._note(experiment).unlink(missing_ok=True)
-        if not any(self._unfinished.iterdir()):
+        if not (keep_cells or any(self._unfinished.iterdir())):
             self.cells.drop_unused()
 
     def check_free(self, names: Iterable[str]) -> None:

@@ -34,10 +34,9 @@ class Run:
     command: str  # repeats the run, but for a seed that is drawn
     rules: Sequence[str] = ()  # the files of rules that it needs
     report: bool = True
+    trying: bool = False  # with changes from the command line, so the file's own cells are kept
 
-    def carry_out(
-        self, show: Callable[[Answer, Section], object], **machinery: Any
-    ) -> list[Answer]:
+    def carry_out(self, show: Callable[[Section], object], **machinery: Any) -> list[Answer]:
         """The folder must be held. `show` hears of each study as it finishes."""
         folder, unseeded = self.folder, self.experiment.model_dump_json()
         folder.check_free([RESULTS, DISTRIBUTIONS, DOCUMENT, *[REPORT] * self.report])
@@ -47,7 +46,7 @@ class Run:
             with within(request.name if experiment.studies[1:] else ""):
                 answers.append(answer(request, store=folder.cells, **machinery))
                 sections.append(answers[-1].section(figures=self.report))
-            show(answers[-1], sections[-1])
+            show(sections[-1])
         repeat = [self._repeat(experiment, answers)]
         document = Document(experiment.title, experiment.question, sections, repeat)
         tables = _tables(answers)
@@ -56,7 +55,7 @@ class Run:
         record = self._record(experiment, answers, repeat[0])
         record["text_columns"] = {name: text_columns(table) for name, table in tables.items()}
         folder.replace(files, record)
-        folder.finish(unseeded)
+        folder.finish(unseeded, keep_cells=self.trying)
         return answers
 
     def _repeat(self, experiment: Experiment, answers: list[Answer]) -> str:

@@ -1,27 +1,21 @@
 """Run one study of an experiment."""
 
 import warnings
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import stresslab as sl
+from stresslab.batch.beside import exact_outcome, with_exact
 from stresslab.batch.experiment import Request
-from stresslab.engine.plan import Plan
 from stresslab.errors import ScenarioWarning
 from stresslab.report.document import Section
-from stresslab.report.parts import Table
-from stresslab.studies.cells import run_cells
-from stresslab.studies.outcomes import Outcome, exact_cell
+from stresslab.studies.outcomes import Outcome
 from stresslab.studies.result import Result
 from stresslab.studies.study import Study
 from stresslab.studies.targets import Verdict
-from stresslab.studies.validation import check_metrics, check_options
-from stresslab.studies.wording import figure, span
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-EXACT_WORTH = 10_000_000  # show_exact solves a chain that is less work than this many trials
 
 
 @dataclass
@@ -38,40 +32,17 @@ class Answer:
         return table.assign(exact=table["metric"].map(self.exact.metrics))
 
     def section(self, figures: bool) -> Section:
-        request = self.request
-        notes = list(request.notes)
-        if request.show_exact and self.exact is None and self.study.method != "exact":
-            notes.append("No exact values are shown: this scenario is too large to solve quickly.")
+        request, study = self.request, self.study
         section = Section.of(
-            self.study, request.name, request.question, self.verdicts, notes, figures=figures
+            study, request.name, request.question, self.verdicts, request.notes, figures=figures
         )
-        beside = self.headline() if self.exact else None
-        return replace(section, parts=[*section.parts, beside]) if beside else section
+        if isinstance(study, Result) and _wants_exact(request, study):
+            return with_exact(section, study, self.exact)
+        return section
 
-    def headline(self) -> Table | None:
-        """The scenario's main figures, with the exact values beside them if those were found."""
-        if not isinstance(result := self.study, Result):
-            return None
-        rows = []
-        for name, metric in check_metrics(
-            result.plan, self.request.arguments.get("metrics")
-        ).items():
-            rows.append([metric.label, figure(result[name], metric.kind)])
-            if result.method != "exact":
-                rows[-1].append(span(result[name], metric.kind))
-            if self.exact:
-                places = 3 if metric.kind == "chance" else 4
-                rows[-1].append(figure(self.exact.estimate(name), metric.kind, places))
-        columns = (
-            ["", "Exact"] if result.method == "exact" else ["", "Sampled", "95% interval", "Exact"]
-        )
-        caption = "About one exact value in twenty falls outside its interval." * bool(self.exact)
-        return Table(
-            "The sample beside the exact values" * bool(self.exact),
-            caption,
-            columns[: len(rows[0])],
-            rows,
-        )
+
+def _wants_exact(request: Request, result: Result) -> bool:
+    return request.show_exact and result.method != "exact"
 
 
 def answer(request: Request, **machinery: Any) -> Answer:
@@ -87,8 +58,7 @@ def _answer(request: Request, arguments: dict[str, Any], keywords: dict[str, Any
     match request.kind:
         case "scenario":
             result = sl.simulate(scenario, **arguments, **keywords)
-            wanted = request.show_exact and result.method != "exact"
-            exact = _exact(result.plan, keywords) if wanted else None
+            exact = exact_outcome(result, keywords) if _wants_exact(request, result) else None
             return Answer(request, result, result.check(request.targets), exact)
         case "sweep":
             return Answer(
@@ -108,9 +78,3 @@ def _answer(request: Request, arguments: dict[str, Any], keywords: dict[str, Any
             return Answer(request, sl.spiral(named or scenario, **arguments, **keywords))
         case "tune":
             return Answer(request, sl.tune(scenario, request.targets, **arguments, **keywords))
-
-
-def _exact(plan: Plan, keywords: dict[str, Any]) -> Outcome | None:
-    options = check_options(**keywords)
-    (data,) = run_cells([exact_cell(plan, max(options.trials, EXACT_WORTH))], options)
-    return data and Outcome(**data)

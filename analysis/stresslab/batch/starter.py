@@ -82,7 +82,7 @@ def allowed(info: SettingInfo) -> str:
     if info.choices:
         return ("keys: " if info.kind == "table" else "") + ", ".join(map(str, info.choices))
     if info.kind in ("whole", "number", "chance") and None not in (info.low, info.high):
-        return f"{info.low:,} to {info.high:,}"
+        return f"{info.low:,.12g} to {info.high:,.12g}"
     return ""
 
 

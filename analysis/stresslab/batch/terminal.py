@@ -1,8 +1,8 @@
 """What the command prints. Text is never read as markup, and control characters are shown."""
 
+import os
 import re
 import shutil
-import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,6 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from stresslab.report import parts
     from stresslab.report.document import Section
 
 MOST_ROWS = 20
@@ -24,8 +23,14 @@ def _text(words: str, style: str = "") -> Text:
     return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], words), style)
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A reader that leaves early, as `head` does, must not cost the run its results."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 def _console() -> Console:
-    return Console(width=min(120, shutil.get_terminal_size((120, 0)).columns))
+    return _Console(width=min(120, shutil.get_terminal_size((120, 0)).columns))
 
 
 def say(words: str = "", style: str = "") -> None:
@@ -34,8 +39,7 @@ def say(words: str = "", style: str = "") -> None:
 
 
 def complain(words: str) -> None:
-    sys.stdout.flush()
-    Console(stderr=True).print(_text(words, "red"), soft_wrap=True)
+    _Console(stderr=True).print(_text(words, "red"), soft_wrap=True)
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]], figures: bool = False) -> None:
@@ -49,17 +53,16 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]], figures: bool =
     _console().print(grid)
 
 
-def summary(section: "Section", headline: "parts.Table | None") -> None:
+def summary(section: "Section") -> None:
     """A study's main table, findings and targets."""
-    say(f"\n{section.title}", "bold")
+    say("" if section.basis.startswith(f"{section.title}:") else f"\n{section.title}", "bold")
     say(f"{section.basis}\n", "dim")
-    if main := headline or next((p for p in section.parts if p.kind == "table"), None):
-        if not headline:
-            say(main.title)
+    if main := next((part for part in section.parts if part.kind == "table"), None):
+        say(main.title)
         table(main.columns, main.rows[:MOST_ROWS], figures=True)
         if more := len(main.rows[MOST_ROWS:]):
             say(f"... and {more:,} more rows, in results.csv", "dim")
-        say()
+        say(f"{main.caption}\n" if main.caption else "", "dim")
     for finding in section.findings:
         say(finding)
     for note in section.notes:
