@@ -9,7 +9,6 @@ from stresslab.engine.house_rules import Rule
 from stresslab.engine.kernels import hooks
 from stresslab.engine.kernels.dice import begin_phase
 from stresslab.engine.kernels.machine import is_branching
-from stresslab.engine.linking import latest
 
 FLOW_FILE = "<the phases of a round>"
 
@@ -38,12 +37,12 @@ def hooks_of(game: Game) -> dict[Rule, Rule]:
     """The game's function for each of the kernels' hooks."""
     filled: dict[Rule, Rule] = {hooks.step: _step(game)}
     if game.score:
-        filled[hooks.score] = latest(game.score)
+        filled[hooks.score] = game.score
     for hook, track in zip((hooks.level, hooks.rival_level), game.tracks, strict=False):
         if isinstance(track.level, str):
             filled[hook] = _define(f"def level(game, state):\n    return state.{track.level}", {})
         else:
-            filled[hook] = latest(track.level)
+            filled[hook] = track.level
     return filled
 
 
@@ -56,7 +55,7 @@ def _step(game: Game) -> Rule:
         test = f"{'while' if phase.repeats else 'if'} condition_{n}(game, state)"
         source += _PHASE.format(n=n, over=over, test=test if phase.condition else "if True")
         rules |= {f"rule_{n}": phase.rule, f"condition_{n}": phase.condition}
-    scope = {name: latest(rule) for name, rule in rules.items() if rule}
+    scope = {name: rule for name, rule in rules.items() if rule}
     scope |= {"begin_phase": begin_phase, "is_branching": is_branching}
     return _define(source + "    return NEW_ROUND", scope)
 

@@ -2,10 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from stresslab.engine.house_rules import Rule
+from stresslab.engine.house_rules import Rule, latest
 from stresslab.engine.scenario import Scenario
 from stresslab.engine.state import State
 from stresslab.errors import RuleError
@@ -127,6 +127,27 @@ class Game:
         if isinstance(own, str):
             own = Track("Stress", own, start=own if own in self.settings.model_fields else None)
         return [own, self.rival] if self.rival else [own]
+
+    def catch_up(self) -> None:
+        """Take up functions whose cells were run again, unless another game was made from them."""
+        others = [game for game in GAMES.values() if game.name != self.name]
+        taken = {id(function) for game in others for function in game._functions()}
+
+        def now(function: Any) -> Any:
+            return function if id(latest(function)) in taken else latest(function)
+
+        def track_now(track: Any) -> Any:
+            return replace(track, level=now(track.level)) if isinstance(track, Track) else track
+
+        self.state, self.over = now(self.state), now(self.over)
+        self.opening, self.score = now(self.opening), now(self.score)
+        self.stress, self.rival = track_now(self.stress), track_now(self.rival)
+        self.phases = [Phase(now(p.rule), now(p.condition), p.repeats) for p in self.round]
+
+    def _functions(self) -> list[object]:
+        in_phases = [function for p in self.round for function in (p.rule, p.condition)]
+        levels = [track.level for track in self.tracks]
+        return [self.state, self.over, self.opening, self.score, *in_phases, *levels]
 
     def start(self, scenario: Scenario) -> State:
         """The state before the first round."""

@@ -39,6 +39,15 @@ def house_rule(replaces: Rule) -> Callable[[R], R]:
     return declare
 
 
+def latest(function: Any) -> Any:
+    """The function that now goes by this one's name: its cell may have been run again."""
+    if not inspect.isfunction(function):
+        return function
+    inner = inspect.unwrap(function)
+    current = inner.__globals__.get(inner.__qualname__)
+    return current if inspect.isfunction(current) else function
+
+
 def name_of_house_rule(rule: object) -> str:
     return str(getattr(rule, "__name__", rule))
 

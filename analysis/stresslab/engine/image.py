@@ -105,6 +105,8 @@ class Image:
             self._later.append((at, shape, value))
         elif isinstance(shape, Scalar):
             self.cells[at] = _number(shape, value, place)
+            if shape.role == "tally" and value:
+                raise RuleError(f"{_named(place)} is a tally, so it must start at 0")
             (self.tallies if shape.role == "tally" else self.state)[place] = at
         elif isinstance(shape, Series):
             first = self._reserve(len(value) * shape.item.cells)

@@ -8,7 +8,6 @@ kernel that is cached under it is never stale.
 import dis
 import enum
 import hashlib
-import inspect
 import sys
 from collections.abc import Mapping
 from functools import lru_cache
@@ -25,15 +24,6 @@ from stresslab.engine.house_rules import Rule
 def is_library(module: str | None) -> bool:
     package = (module or "").partition(".")[0]
     return package in ("numpy", "numba") or package in sys.stdlib_module_names
-
-
-def latest(function: Rule) -> Rule:
-    """The function that now goes by this one's name: its cell may have been run again."""
-    inner = inspect.unwrap(function)
-    if getattr(inner, "__qualname__", None) != getattr(inner, "__name__", ""):
-        return function
-    current = inner.__globals__.get(inner.__name__)
-    return current if isinstance(current, FunctionType) else function
 
 
 class Linker:

@@ -136,7 +136,7 @@ def in_designers_terms(rules: Rules) -> Iterator[None]:
 
 UNEXPLAINED = RuleError(
     "a rule failed when compiled but not in Python. Look for a number past 9e18, "
-    "or a variable that is read before it is set"
+    "or a whole number raised to a negative power (write 2.0 ** -n)"
 )
 
 

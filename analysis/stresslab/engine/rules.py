@@ -7,9 +7,9 @@ from typing import Any
 
 from stresslab.engine.flow import FLOW_FILE, hooks_of, phase_at
 from stresslab.engine.game import Game
-from stresslab.engine.house_rules import HouseRule, Rule
+from stresslab.engine.house_rules import HouseRule, Rule, latest
 from stresslab.engine.kernels.machine import ENDLESS, MAX_REPEATS
-from stresslab.engine.linking import Linker, latest
+from stresslab.engine.linking import Linker
 from stresslab.errors import RuleError
 
 LINE_BITS = 16
@@ -25,8 +25,10 @@ class Snapshot(Linker):
 
 class Rules:
     def __init__(self, game: Game, house_rules: Sequence[HouseRule]) -> None:
-        self.game, self.house_rules = game, house_rules
-        replacements = {latest(rule.old): latest(rule.new) for rule in house_rules}
+        game.catch_up()
+        self.game = game
+        self.house_rules = [HouseRule(latest(rule.old), latest(rule.new)) for rule in house_rules]
+        replacements = {rule.old: rule.new for rule in self.house_rules}
         if len(replacements) < len(house_rules):
             names = " and ".join(rule.new.__name__ for rule in house_rules)
             raise RuleError(f"house_rules: two of {names} replace the same rule")
@@ -44,8 +46,7 @@ class Rules:
         self.digest, self.functions, self.rolls = linker.digest, linker.copies, linker.rolls
 
     def __reduce__(self) -> tuple[Any, ...]:
-        current = [HouseRule(latest(rule.old), latest(rule.new)) for rule in self.house_rules]
-        return Rules, (self.game, current)
+        return Rules, (self.game, self.house_rules)
 
     def __getitem__(self, hook: Rule) -> Rule:
         return self.hooks.get(hook, hook)
@@ -66,7 +67,7 @@ class Rules:
     def endless_phase(self, index: int | None = None) -> RuleError:
         phases = self.game.round
         repeating = [p for at, p in enumerate(phases) if p.repeats and index in (at, None)]
-        code = latest(repeating[0].rule).__code__
+        code = repeating[0].rule.__code__
         names = " or ".join(phase.rule.__name__ for phase in repeating)
         cause = f"{names} repeated {MAX_REPEATS:,} times in one round, so the game never ends"
         return located(cause, code.co_filename, code.co_firstlineno, code.co_name)

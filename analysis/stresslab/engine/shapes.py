@@ -118,7 +118,7 @@ shape_of_class: Callable[[type], Record] = cache(_shape_of_class)
 
 def shape_of_value(value: object) -> Shape:
     """The shape of an argument of a tabulated roll."""
-    if type(value) is tuple:
+    if type(value) is tuple or isinstance(value, list):
         return Series(shape_of_value(value[0] if value else 0))
     shape = _constant(int if isinstance(value, bool) else type(value))
     if shape is None:

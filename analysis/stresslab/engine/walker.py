@@ -6,9 +6,7 @@ from stresslab.engine.chain import Chain, ChainTooLarge
 from stresslab.engine.counts import Counts, make_counts
 from stresslab.engine.kernels import hooks, walk
 from stresslab.engine.kernels.aliases import edge_taken
-from stresslab.engine.kernels.explore import (
-    PHASE,
-)
+from stresslab.engine.kernels.explore import PHASE
 from stresslab.engine.kernels.machine import DONE, Halves, multiply_add, shift_right
 from stresslab.engine.kernels.streams import PHASE as OTHER_STREAM
 from stresslab.engine.kernels.streams import mix, seed_key, stir, trial_key
@@ -60,10 +58,8 @@ class Walker:
             work.rows = raw[work.first - first :]
             self._call(work)
         rows: Halves = self.tables.endings.astype(np.int32)[raw[:, OWN_COLUMNS]]
-        rows[:, :OWN_COLUMNS], rows[:, self._tallied] = (
-            raw[:, :OWN_COLUMNS],
-            raw[:, OWN_COLUMNS + 1 :],
-        )
+        rows[:, :OWN_COLUMNS] = raw[:, :OWN_COLUMNS]
+        rows[:, self._tallied] = raw[:, OWN_COLUMNS + 1 :]
         return rows
 
     def replay(self, seed: int, trial: int) -> Transcript:

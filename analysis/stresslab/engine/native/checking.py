@@ -55,6 +55,8 @@ class CheckRule(AnalysisPass):
             kind = state.typemap[step.target.name]
             if isinstance(kind, types.RecursiveCall):
                 raise error_at("a rule cannot call itself. Use a loop", state, step.loc)
+            if _is_operation(step.value, operator.invert) and kind == types.boolean:
+                raise error_at('~ does not mean "not" in Python. Write not', state, step.loc)
             shape, name = _read_from(state, step.value)
             if (
                 isinstance(shape, Scalar)
@@ -65,6 +67,11 @@ class CheckRule(AnalysisPass):
             if isinstance(step.value, ir.Expr) and step.value.op in ("call", "getiter"):
                 _check_tallies_unread(state, step)
         return False
+
+
+def _is_operation(value: Any, operation: Any) -> bool:
+    kinds = ("unary", "inplace_binop")
+    return isinstance(value, ir.Expr) and value.op in kinds and value.fn is operation
 
 
 def _tally_cause(name: str) -> str:
@@ -116,9 +123,7 @@ def _check_store(state: Any, step: Any) -> Any:
     if shape.role != "tally":
         return None
     total = ir_utils.guard(ir_utils.get_definition, state.func_ir, step.value)
-    if not (
-        isinstance(total, ir.Expr) and total.op == "inplace_binop" and total.fn is operator.iadd
-    ):
+    if not _is_operation(total, operator.iadd):
         raise error_at(_tally_cause(name), state, step.loc)
     return ir_utils.guard(ir_utils.get_definition, state.func_ir, total.lhs)
 

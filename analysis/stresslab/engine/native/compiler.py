@@ -30,7 +30,13 @@ from stresslab.engine.native.cache import SYMBOL
 from stresslab.engine.native.checking import CheckRule, fits, reword
 from stresslab.engine.native.lowering import LowerRule
 from stresslab.engine.native.primitives import PRIMITIVES, constant, view_as
-from stresslab.engine.native.rewriting import METHODS, DropNarration, PlainCalls, error_at
+from stresslab.engine.native.rewriting import (
+    METHODS,
+    DropNarration,
+    PlainCalls,
+    as_constant,
+    error_at,
+)
 from stresslab.engine.native.views import CELL, I64, RecordType
 from stresslab.engine.rules import Rules
 from stresslab.engine.shapes import SHAPES, Record
@@ -128,6 +134,7 @@ class Native(Linker):
     def plain(self, copy: FunctionType, original: FunctionType) -> Any:
         if self.rules and original in self.rules.functions:
             copy.rule_index = self.rules.functions.index(original)  # type: ignore[attr-defined]
+            copy.__defaults__ = as_constant(copy.__defaults__)
         return Function(copy)
 
     def roll(self, copy: FunctionType, original: FunctionType) -> Any:
@@ -136,7 +143,9 @@ class Native(Linker):
         body = self.bodies[index] = self.plain(copy, original)
         shared = _engine().link
         copy.merge = shared(dice.merge)  # type: ignore[attr-defined]
-        return rolls.look_up(body, index, shared(dice.find_row), shared(dice.outcome))
+        look_up = rolls.look_up(body, index, shared(dice.find_row), shared(dice.outcome))
+        look_up.tabulates = copy
+        return look_up
 
 
 _SHARED = [f"stresslab.engine.kernels.{name}" for name in ("dice", "index", "rows", "streams")]

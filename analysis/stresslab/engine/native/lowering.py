@@ -1,12 +1,14 @@
-"""At the top of each loop: a guard against `while` loops that never end, and the fold's merge."""
+"""What is added while lowering a rule: guards, and at the top of each loop the fold's merge."""
 
+import operator
 from typing import Any
 
+from numba import types
 from numba.core import analysis, cgutils, lowering
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NativeLowering
 
-from stresslab.engine.kernels.machine import ENDLESS, MAX_REPEATS
+from stresslab.engine.kernels.machine import ENDLESS, FAULT, MAX_REPEATS
 from stresslab.engine.native.access import stop_if
 from stresslab.engine.native.primitives import INT, call_or_stop
 from stresslab.engine.native.rewriting import live_variables
@@ -35,6 +37,15 @@ class LowerLoops(lowering.Lower):
             self._count_turn(self.tops[id(block)])
         if hasattr(self.rule, "merge"):
             self._merge(self.tops[id(block)])
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        """Numba makes `2 ** -1` a whole number, 0."""
+        if operation in (operator.pow, operator.ipow) and isinstance(result, types.Integer):
+            power = expression.rhs.name
+            value = self.context.cast(self.builder, self.loadvar(power), self.typeof(power), INT)
+            if hasattr(self.rule, "rule_index"):
+                stop_if(self.builder, self.builder.icmp_signed("<", value, I64(0)), FAULT)
+        return super().lower_binop(result, expression, operation)
 
     def _count_turn(self, top: int) -> None:
         builder = self.builder

@@ -142,6 +142,8 @@ class PlainCalls(FunctionPass):
             if owner and owner.name == "dice" and callee.attr not in METHODS:
                 hint = suggestion(callee.attr, [*METHODS, "tell"])
                 raise error_at(f"dice has no method {callee.attr!r}. {hint}", state, call.loc)
+            if hasattr(_constant(callee), "tabulates") and call.kws:
+                raise error_at("give a tabulated roll its arguments without names", state, call.loc)
             if _method(callee) in METHODS:
                 if callee.attr == "roll" and call.args:
                     self._read_amount(state, steps, call.args[0])
