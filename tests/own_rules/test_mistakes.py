@@ -28,6 +28,8 @@ WHEN_COMPILING = {
     "hero.wide = TABLE[3]  # here": "cannot use TABLE",
     "hero.wide = sum(dice.die(6) for _ in range(3))  # here": r"Put \[ \] around it",
     "dice.tell(f'{hero.wide:.2f}')  # here": "cannot have a format",
+    "hero.wide = ~hero.done  # here": "Write not",
+    "hero.wide = sl.successes(3, 6, target=5, dice=dice)  # here": "without names",
     "hero.wide = 1 + 'one'  # here": "cannot be compiled",
     "hero.wide = peek(hero, dice)  # here": "peek is tabulated.*cannot take state",
     "if game.size > 5:\n    bonus = 1  # here\nhero.wide = bonus": "bonus.*may be read when",
@@ -116,3 +118,22 @@ def test_a_game_with_no_end_is_refused_at_once():
         sl.Game(
             "x", settings=scope["Trial"], state=scope["start"], phases=[print], stress="", breaks=""
         )
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("total=3", "total is a tally, so it must start at 0"),
+        ("wide=1.5", "wide is declared as int"),
+    ],
+)
+def test_a_starting_state_that_would_be_misread(given, message):
+    scope = notebook("pass", f"def start(game):\n    return Hero(slots=[], {given})")
+    with pytest.raises(sl.RuleError, match=message):
+        sample(scope["Trial"]())
+
+
+def test_a_negative_power_is_not_rounded_to_zero():
+    scope = notebook("hero.total += int(8 * 2 ** -dice.die(2))\nhero.done = True")
+    with pytest.raises(sl.RuleError, match="negative power"):
+        sample(scope["Trial"]())

@@ -106,6 +106,15 @@ def test_running_any_cell_again_puts_its_new_rule_in_force():
     assert total_of(scenario) == 6
     run_cell("def rule(game, hero, dice):\n    hero.total += 7\n    hero.done = True", scope)
     assert total_of(scenario) == 7
+    run_cell("def start(game):\n    return Hero(slots=[], done=True)", scope)
+    assert total_of(scenario) == 0
+
+
+def test_a_second_game_can_reuse_the_names_of_the_first():
+    scope = notebook("hero.total += 1\nhero.done = True")
+    run_cell("def rule(game, hero, dice):\n    hero.total += 7\n    hero.done = True", scope)
+    run_cell(GAME.format(phase="rule").replace('"trial"', '"second"'), scope)
+    assert [total_of(sl.scenario(name)) for name in ("trial", "second")] == [1, 7]
 
 
 def test_an_edited_file_is_compiled_again_and_an_unedited_one_is_not(tmp_path):
