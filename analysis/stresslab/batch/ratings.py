@@ -100,7 +100,7 @@ class Ratings(Study):
         spread = (
             f"{metric.label}: {low}."
             if low == high
-            else f"{metric.label} runs from {low} to {high}."
+            else f"“{metric.label}” runs from {low} to {high}."
         )
         found = [spread]
         if self.left_out:
