@@ -56,6 +56,13 @@ def test_a_layer_that_is_off_is_named_without_its_details():
     assert "Facility cost" in by_label(on.kept).keys() & by_label(swept.kept).keys()
 
 
+def test_a_variant_is_spelt_out_and_wakes_the_layer_that_it_turns_on():
+    conflict = sl.scenario("cortex_heroic")
+    setup = Setup.of(conflict, variants={"Wary": conflict.change({"a.recover_at": "d8"})})
+    assert setup.variants == [("Wary", "A: Recovers at = d8")]
+    assert "Doom pool" in by_label(setup.kept).keys() - by_label(Setup.of(conflict).kept).keys()
+
+
 def test_a_zero_that_does_not_mean_off_keeps_its_meaning():
     assert by_label(Setup.of(sl.scenario("freedom_fantasies")).kept)["Rest healing"].value == "0"
 

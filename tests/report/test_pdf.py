@@ -3,6 +3,7 @@ import io
 import re
 import subprocess
 import sys
+from unittest import mock
 
 import matplotlib
 import pypdf
@@ -11,8 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stresslab as sl
+from stresslab.engine.game import GAMES
 from stresslab.report.document import Document, Section, Target, render
 from stresslab.report.parts import Story, Table, part_of
+from stresslab.report.recipe import recipe
 from stresslab.studies.exhibits import FigureExhibit
 
 AWKWARD = '#read("x") $a_b$ [red] =1+1 Zoë Стресс'
@@ -116,11 +119,31 @@ def test_a_figure_is_vector_with_text_that_can_be_selected():
     assert not page.pages[0].images
 
 
-def test_a_sweep_of_ten_thousand_cells_makes_a_short_report(tmp_path):
-    campaign = sl.scenario("grit", seasons=1, fights=0)
-    axes = {"wisdom": range(1, 101), "stress": range(100)}
-    sweep = sl.sweep(campaign, axes, trials=10, seed=1)
-    assert len(pages(sl.report(sweep, tmp_path / "sweep.pdf"))) <= 8
+class Climb(sl.Scenario):
+    height: int = sl.setting(5, "What a roll must reach", 0, 100)
+    skill: int = sl.setting(0, "Added to the roll", 0, 100)
+    tries: int = sl.setting(2, "Rolls in a climb", 1, 10)
+
+
+class Climber(sl.State):
+    stress: int = sl.counter(high=10)
+    slips: int = sl.tally("Slips", ever=("slipped", "Slips at least once"))
+
+
+def climb(game, climber, dice):
+    if dice.die(100) + game.skill < game.height:
+        climber.stress += 1
+        climber.slips += 1
+
+
+def test_a_sweep_of_ten_thousand_cells_in_a_designers_game_makes_a_short_report(tmp_path):
+    with mock.patch.dict(GAMES):
+        rules = {"settings": Climb, "state": Climber, "phases": [climb], "length": "tries"}
+        sl.Game("climb", stress="stress", breaks="slipped", **rules)
+    axes = {"height": range(100), "skill": range(100)}
+    sweep = sl.sweep(Climb(), axes, trials=10, seed=1, threads=1)
+    found = pages(sl.report(sweep, tmp_path / "sweep.pdf"))
+    assert len(found) <= 5 and squeezed("the code that defines 'climb'") in found[-1]
 
 
 def test_a_stored_document_gives_the_same_bytes_whatever_the_notebooks_style(duel):
@@ -149,7 +172,7 @@ def test_each_target_is_judged_where_its_metric_exists(duel, tmp_path):
     studies = {"Duel": duel, "Campaign": sl.solve(sl.scenario("grit"))}
     targets = {"a_wins": (0, 1), "flipped_out": (0, 0.01)}
     first = pages(sl.report(studies, tmp_path / "both.pdf", targets=targets))[0]
-    assert re.search("Duel.*MetAwins.*Campaign.*MissedFlipsout", first)
+    assert re.search("Duel.*Met“Awins.*Campaign.*Missed“Flipsout", first)
 
 
 @pytest.mark.parametrize(
@@ -187,8 +210,6 @@ def studies_to_repeat():
 
 
 def test_the_printed_recipe_gives_the_same_numbers():
-    from stresslab.report.recipe import recipe
-
     studies, names = studies_to_repeat(), {}
     exec("\n".join(recipe(studies)), names)
     for number, study in enumerate(studies, 1):

@@ -88,7 +88,7 @@ def test_a_sampled_spiral_agrees_with_the_exact_one(name):
 
 def test_one_call_sets_the_five_games_side_by_side_with_what_each_assumes():
     found = sl.spiral(trials=500, seed=1)
-    _, summary, premises = found.exhibits()
+    summary, _, premises = found.exhibits()
     assert len(summary.rows) == len(premises.rows) == found.table.scenario.nunique() == 5
     assert "not a ranking" in found.findings[-1]
     assert len(found.plot().figure.axes) == 1 + 5

@@ -80,4 +80,4 @@ def survival(
     style.whole_numbers(ax.xaxis)
     style.percent(ax.yaxis)
     title = f"So far without “{event}”" if event else "Unbroken so far"
-    return style.finish(ax, title, rounds, f"Share of all {trials}")
+    return style.finish(ax, title, rounds, f"{trials.capitalize()} not yet broken")

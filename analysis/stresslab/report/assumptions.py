@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from stresslab.engine.catalogue import SettingInfo, catalogue
 from stresslab.engine.scenario import Scenario, is_among
 from stresslab.engine.settings import Settings, Source
 
+MOST_VARIANTS, MOST_CHANGES = 30, 12
 OFF = ("no", "none", "nothing", "0", "0%")
 
 
@@ -31,17 +32,28 @@ class Setup:
     kept: list[Assumption]
     off: list[str]  # labels of our own options that are not in use
     fixed: list[str]  # what the rules assume that no setting changes
+    variants: list[tuple[str, str]]  # each one's name, and what it changes
 
     @classmethod
-    def of(cls, scenario: Scenario, varied: Sequence[str] = ()) -> "Setup":
+    def of(
+        cls,
+        scenario: Scenario,
+        varied: Sequence[str] = (),
+        variants: Mapping[str, Scenario] | None = None,
+    ) -> "Setup":
         """`varied` are the paths that a study moves, and so takes no one value of."""
-        defaults, idle = catalogue(blank(scenario)), scenario.idle(varied)
+        named = list((variants or {}).items())
+        idle = set(scenario.idle(varied)).intersection(*(one.idle() for _, one in named))
+        defaults, settings = catalogue(blank(scenario)), catalogue(scenario)
+        told = [(name, _differences(one, settings)) for name, one in named[:MOST_VARIANTS]]
+        if more := len(named[MOST_VARIANTS:]):
+            told.append((f"{more:,} more", "See “How to repeat the run”"))
         details = " ".join(
             scenario.needs
         ).split()  # in a Layer that is on, even a 0 is worth telling
         game = scenario.game
-        setup = cls(game.title, [], [], [], list(game.assumptions))
-        for group in _groups(catalogue(scenario).values()):
+        setup = cls(game.title, [], [], [], list(game.assumptions), told)
+        for group in _groups(settings.values()):
             one, path = _assumption(group, defaults, varied), group[0].path
             if one.default:
                 setup.changed.append(one)
@@ -59,7 +71,7 @@ class Setup:
 
 def with_labels(sentence: str, scenarios: Iterable[Scenario]) -> str:
     """A caution names settings by path, for whoever edits them. A reader needs their labels."""
-    labels = {}
+    labels: dict[str, str] = {}
     for info in (info for scenario in scenarios for info in catalogue(scenario).values()):
         (holder, _, name), (owner, _, label) = (
             info.path.rpartition("."),
@@ -73,6 +85,19 @@ def blank(settings: Settings) -> Settings:
     """The same kind of settings, at their defaults."""
     fields = type(settings).model_fields
     return type(settings)(**{name: value for name, value in settings if fields[name].is_required()})
+
+
+def _differences(variant: Scenario, base: dict[str, SettingInfo]) -> str:
+    own = catalogue(variant)
+    gone = {info.label.rpartition(": ")[0]: None for path, info in base.items() if path not in own}
+    changes = [f"without {owner}" for owner in gone] + [
+        f"{info.label} = {in_words(info)}"
+        for path, info in own.items()
+        if path not in base or info.value != base[path].value
+    ]
+    if more := len(changes[MOST_CHANGES:]):
+        changes[MOST_CHANGES:] = [f"and {more:,} more"]
+    return "; ".join(changes) or "nothing"
 
 
 def _groups(settings: Iterable[SettingInfo]) -> list[list[SettingInfo]]:
@@ -139,7 +164,7 @@ def _words(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.10g}"
     if isinstance(value, dict):
-        value = [f"{_words(key).capitalize()} {_words(entry)}" for key, entry in value.items()]
+        value = [f"{_words(key).capitalize()} ({_words(entry)})" for key, entry in value.items()]
     if isinstance(value, list):
         return ", ".join(map(_words, value)) or "none"
     return "none" if value in (None, "") else str(value).replace("_", " ")

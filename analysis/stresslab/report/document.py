@@ -53,7 +53,7 @@ class Section:
         figures: bool = True,
     ) -> "Section":
         """Without `figures`, nothing is drawn and matplotlib is not loaded."""
-        setups = [Setup.of(scenario, study.varied) for scenario in study.scenarios]
+        setups = [Setup.of(one, study.varied, study.variants) for one in study.scenarios]
         games = listed(dict.fromkeys(setup.game for setup in setups))
         exhibits = [
             one for one in study.exhibits() if figures or not isinstance(one, FigureExhibit)

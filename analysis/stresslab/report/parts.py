@@ -16,6 +16,7 @@ class Table:
     columns: list[str]
     rows: list[list[str]]
     shades: list[list[float]] | None = None
+    across: str = ""
     kind: Literal["table"] = "table"
 
 
@@ -44,7 +45,7 @@ def part_of(exhibit: TableExhibit | FigureExhibit | StoryExhibit) -> Part:
         return Figure(*heading, _svg(exhibit))
     if isinstance(exhibit, StoryExhibit):
         return Story(*heading, list(exhibit.rounds))
-    return Table(*heading, exhibit.columns, exhibit.rows, exhibit.shades)
+    return Table(*heading, exhibit.columns, exhibit.rows, exhibit.shades, exhibit.across)
 
 
 def _svg(exhibit: FigureExhibit) -> str:

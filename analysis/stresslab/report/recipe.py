@@ -70,7 +70,7 @@ def _code(value: Any) -> str:
 
 def _changes(settings: Settings, defaults: Settings) -> dict[str, Any]:
     written, usual = settings.model_dump(mode="json"), defaults.model_dump(mode="json")
-    changes = {}
+    changes: dict[str, Any] = {}
     for name, value in settings:
         if written[name] == usual[name] and not type(settings).model_fields[name].is_required():
             continue

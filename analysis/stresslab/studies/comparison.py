@@ -17,14 +17,14 @@ from stresslab.studies.contrasts import (
     quoted,
     side_effects,
 )
-from stresslab.studies.differences import NO_DIFFERENCE, brief, size_words, usual_tolerance, verdict
+from stresslab.studies.differences import NO_DIFFERENCE, size_words, usual_tolerance, verdict
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.pairs import Contrast, Pairs
 from stresslab.studies.ranking import Ranking
 from stresslab.studies.study import Study
 from stresslab.studies.validation import Options, find_metric
 from stresslab.studies.variants import BASE, Contenders, Policy
-from stresslab.studies.wording import counted, listed
+from stresslab.studies.wording import brief, counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -118,7 +118,7 @@ class Comparison(Study):
             unsure = [quoted(metric.label) for metric, call in calls.items() if call == "undecided"]
             if unsure:
                 return f"“{name}” shows no clear difference. Still undecided: {listed(unsure)}."
-            return f"“{name}” is equivalent to the base on every metric shown."
+            return f"“{name}” makes no difference that matters to any measure shown."
         first, *others = moved
         (base, _), (own, difference) = self[BASE, first.name], self[name, first.name]
         sentence = (
@@ -182,7 +182,7 @@ class Comparison(Study):
             tables.append(self._by_metric(names) if len(names) <= _FEW else self._by_variant(names))
         if len(self._named) > _FEW and len(self.metrics) > 1:
             tables.append(self._other_metrics())
-        caption = "The grey band is the tolerance: a variant within it is equivalent to the base."
+        caption = "The base is the scenario unchanged. A variant in the grey band is equivalent."
         size = 6.4, 1.3 + 0.24 * min(len(self._plotted(self._lead)), _MOST_PLOTTED)
         draw = partial(self.plot, metric=self._lead.name)
         plot = FigureExhibit(f"{self._lead.label}, against the base", caption, draw, size)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from stresslab.engine.game import Game
 from stresslab.engine.metrics import Metric
-from stresslab.studies.differences import brief, shift
+from stresslab.studies.differences import shift
 from stresslab.studies.intervals import Estimate
 from stresslab.studies.outcomes import Outcome
 from stresslab.studies.pairs import Contrast
 from stresslab.studies.study import Study
-from stresslab.studies.wording import counted, listed, plural, share, span
+from stresslab.studies.wording import brief, counted, listed, plural, share, span
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,13 +5,22 @@ from itertools import takewhile
 
 from stresslab.engine.metrics import ROUNDS, Metric
 from stresslab.studies.contrasts import cut_short, quoted, unresolved
-from stresslab.studies.differences import brief, gap, size_words
+from stresslab.studies.differences import gap, size_words
 from stresslab.studies.intervals import Estimate
 from stresslab.studies.levels import Starts
 from stresslab.studies.outcomes import Outcome, measure
 from stresslab.studies.pairs import UNBROKEN, Contrast, Pairs, measure_pairs
 from stresslab.studies.validation import Options
-from stresslab.studies.wording import capital, counted, decimals, figure, listed, plural, share
+from stresslab.studies.wording import (
+    brief,
+    capital,
+    counted,
+    decimals,
+    figure,
+    listed,
+    plural,
+    share,
+)
 
 
 @dataclass(frozen=True)

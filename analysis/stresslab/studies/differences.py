@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from stresslab.studies.intervals import UNKNOWN, Estimate, Sums, z_score
-from stresslab.studies.wording import NO_VALUE, decimals, figure, number, span
+from stresslab.studies.wording import NO_VALUE, brief_places, number, span
 
 Verdict = Literal["higher", "lower", "equivalent", "undecided"]
 
@@ -74,23 +74,11 @@ def verdict(difference: Estimate, tolerance: float) -> Verdict:
     return "lower" if difference.high < 0 else "undecided"
 
 
-def _places(estimate: Estimate, kind: str) -> int:
-    """An exact value could have any number, but a reader wants only a few."""
-    if not estimate.known:
-        return 0
-    spare = estimate.low == estimate.high and kind == "chance"
-    return max(0, decimals(estimate, kind) - spare)
-
-
-def brief(estimate: Estimate, kind: str) -> str:
-    return figure(estimate, kind, _places(estimate, kind))
-
-
 def shift(difference: Estimate, kind: str) -> str:
     """Such as "+3.1", in points if it is of a chance."""
     if not difference.known:
         return NO_VALUE
-    places = _places(difference, kind) if difference.value else 0
+    places = brief_places(difference, kind) if difference.value else 0
     return number(difference.value, kind, places, signed=True)
 
 

@@ -17,6 +17,13 @@ class TableExhibit:
     rows: list[list[str]]
     shades: list[list[float]] | None = None
     """For each cell of `rows`, the heading in the first column too: 0 is white and 1 darkest."""
+    across: str = ""
+    """What the headings of the columns after the first are values of."""
+
+    @property
+    def legend(self) -> str:
+        """The caption, for a display that has no heading over several columns."""
+        return f"Across: {self.across}. {self.caption}".strip() if self.across else self.caption
 
     def __repr__(self) -> str:
         lines = [self.columns, *self.rows]
@@ -25,7 +32,7 @@ class TableExhibit:
             "  ".join([line[0].ljust(first), *map(str.rjust, line[1:], widths)]).rstrip()
             for line in lines
         ]
-        return "\n".join([self.title, *body, *textwrap.wrap(self.caption, _WIDTH)])
+        return "\n".join([self.title, *body, *textwrap.wrap(self.legend, _WIDTH)])
 
     def _repr_html_(self) -> str:
         shades = self.shades or [[0.0] * len(self.columns)] * len(self.rows)
@@ -35,7 +42,7 @@ class TableExhibit:
             for row, shade in zip(self.rows, shades, strict=True)
         )
         table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-        return _html(self.title, table, self.caption)
+        return _html(self.title, table, self.legend)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from stresslab.engine.metrics import Metric
 from stresslab.studies.contrasts import quoted, side_effects
-from stresslab.studies.differences import brief, gap, verdict
+from stresslab.studies.differences import gap, verdict
 from stresslab.studies.pairs import Contrast
 from stresslab.studies.variants import Policy
-from stresslab.studies.wording import listed
+from stresslab.studies.wording import brief, listed
 
 _NAMED = 3  # of the options that tie with the leader
 

@@ -1,6 +1,6 @@
 """One metric of a sweep along one or two of its axes, with any others held still."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +31,19 @@ class Side:
         return list(map(setting_words, self.values))
 
 
+def _together(point: Sequence[Any]) -> str:
+    """Settings that move as one, and agree, need their value only once."""
+    words = list(map(setting_words, point))
+    return words[0] if len(set(words)) == 1 else " / ".join(words)
+
+
+def _joint(labels: list[str]) -> str:
+    """Such as "Pool (A and B)"."""
+    owners, _, names = zip(*(label.rpartition(": ") for label in labels), strict=True)
+    alike = len(labels) > 1 and len(set(names)) == 1 and all(owners)
+    return f"{names[0]} ({listed(owners)})" if alike else " / ".join(labels)
+
+
 def sides_of(scenario: Scenario, axes: list[Axis]) -> list[Side]:
     known, sides = catalogue(scenario), []
     for axis in axes:
@@ -40,12 +53,12 @@ def sides_of(scenario: Scenario, axes: list[Axis]) -> list[Side]:
             f"Each in {path.split('.*')[0].replace('_', ' ')}: {info.label.rpartition(': ')[2]}"
             for path, info in zip(axis.paths, infos, strict=True)
         ]  # fmt: skip
-        words = [" / ".join(map(setting_words, point)) for point in axis.points]
+        words = list(map(_together, axis.points))
         numeric = all(len(point) == 1 and type(point[0]) in (int, float) for point in axis.points)
-        now = " / ".join(setting_words(info and info.value) for info in infos)
+        now = _together([info and info.value for info in infos])
         values = [point[0] for point in axis.points] if numeric else words
         present = words.index(now) if now in words else 0
-        sides.append(Side(", ".join(axis.paths), " / ".join(labels), values, present))
+        sides.append(Side(", ".join(axis.paths), _joint(labels), values, present))
     return sides
 
 

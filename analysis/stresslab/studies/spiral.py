@@ -152,7 +152,8 @@ class Spiral(Study):
         size = 6.4, 3.4 if drawn == 1 else 2.4 * ((drawn + 2) // 3) + 0.3
         plots = [FigureExhibit("Breaking, from each Stress level", caption, self.plot, size)]
         if others:
-            return [*plots[:drawn], *tables.side_by_side(descents)]
+            summary, premises = tables.side_by_side(descents)
+            return [summary, *plots[:drawn], premises]
         found: list[Exhibit] = [tables.effect(self, first)] if first.effect else []
         found += [*plots, tables.curve(first)] if first.curve else []
         return found + ([tables.comebacks(first)] if first.comebacks else [])

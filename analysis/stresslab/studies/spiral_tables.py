@@ -2,10 +2,10 @@
 
 from stresslab.studies.contrasts import cells, footnote, headings
 from stresslab.studies.descent import Descent, rough
-from stresslab.studies.differences import brief, shift
+from stresslab.studies.differences import shift
 from stresslab.studies.exhibits import TableExhibit
 from stresslab.studies.study import Study
-from stresslab.studies.wording import plural, share
+from stresslab.studies.wording import brief, plural, share
 
 _NOT_MEASURED = "–"
 
@@ -79,7 +79,7 @@ def side_by_side(descents: list[Descent]) -> list[TableExhibit]:
 
 def _summary(one: Descent) -> list[str]:
     point = one.no_return
-    no_return = "none" if point is None else one.words(point)
+    no_return = "not reached" if point is None else one.words(point)
     measured = [_NOT_MEASURED] * 4
     if one.effect:
         (off, on), (_, length) = map(one.switched, list(one.metrics)[:2])

@@ -14,7 +14,7 @@ from stresslab.engine.metrics import BREAK_ROUND, ROUNDS
 from stresslab.errors import StresslabError
 from stresslab.studies.intervals import Estimate, Sums, chance_interval, z_score
 from stresslab.studies.outcomes import Outcome
-from stresslab.studies.wording import plural, share
+from stresslab.studies.wording import in_brief, plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,10 +103,12 @@ def time_to_break(outcome: Outcome, game: Game, label: str) -> TimeToBreak:
         cause = f"happened in none of these {trials}" if outcome.trials else "cannot happen here"
         return TimeToBreak(None, None, never, f"“{label}” {cause}.")
     middle = broke.quantile(0.5)
-    sentence = f"When “{label}” happens, half the time it is by {game.round_name} {middle:,}"
-    rest = f"; in {share(never.value)} of {trials} it never does." if never.value > 1e-12 else "."
+    sentence = (
+        f"{label} in {in_brief(broke.chance(broke.weights.sum()), 'chance')} of {trials}, "
+        f"and in half of those by {game.round_name} {middle:,}."
+    )
     median = broke.quantile(0.5 / part) if part >= 0.5 else None
-    return TimeToBreak(median, middle, never, sentence + rest)
+    return TimeToBreak(median, middle, never, sentence)
 
 
 def timeline(outcome: Outcome, game: Game) -> "pd.DataFrame":
@@ -124,9 +126,12 @@ def timeline(outcome: Outcome, game: Game) -> "pd.DataFrame":
 
 
 def timeline_note(game: Game) -> str:
+    note = f"The average at the end of each {game.round_name}"
+    if not game.over:
+        return f"{note}, over all {plural(game.trial_name)}."
     return (
-        f"Each mean is taken at the end of a {game.round_name}, over the "
-        f"{plural(game.trial_name)} that played it. Those that ended earlier are left out."
+        f"{note}, over the {plural(game.trial_name)} that played it. "
+        "Those that ended earlier are left out."
     )
 
 

@@ -32,6 +32,8 @@ class Study(ABC):
         """Every scenario that it starts from."""
         self.varied: list[str] = []
         """The paths of the settings that it moves."""
+        self.variants: dict[str, Scenario] = {}
+        """The named scenarios that it sets against its own."""
         self.arguments: dict[str, Any] = {}
         """The keywords that repeat it, besides its scenario, method, trials and seed."""
 

@@ -10,21 +10,37 @@ from stresslab.engine.metrics import Metric
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.intervals import CONFIDENCE, Estimate, z_score
 from stresslab.studies.slices import Side, Slice, sides_of
-from stresslab.studies.wording import decimals, figure, number, plural, share, stated
+from stresslab.studies.wording import (
+    brief,
+    brief_places,
+    decimals,
+    figure,
+    number,
+    plural,
+    share,
+    stated,
+)
 
 if TYPE_CHECKING:
     from stresslab.studies.sweep import Sweep
 
 MAX_ROWS, MAX_COLUMNS, MAX_LINES, MAX_METRICS = 25, 10, 6, 5
 _NOISE = 1e-9
+_BOTH_WAYS = "rises in places and falls in others"
 
 
 def findings(sweep: "Sweep") -> list[str]:
     sides, metrics = sides_of(sweep.scenario, sweep.axes), list(sweep.headline.values())
-    found = [_extent(m, sweep.estimates(m.name), sides) for m in metrics[: 2 * MAX_METRICS]]
+    found = [
+        _course(m, sweep.estimates(m.name), sides) or _extent(m, sweep.estimates(m.name), sides)
+        for m in metrics[: 2 * MAX_METRICS]
+    ]
     first = sweep.estimates(metrics[0].name)
-    trends = [_trend(metrics[0], np.moveaxis(first, at, 0), side) for at, side in enumerate(sides)]
-    found[1:1] = filter(None, trends)
+    if not _course(metrics[0], first, sides):
+        trends = (
+            _trend(metrics[0], np.moveaxis(first, n, 0), side) for n, side in enumerate(sides)
+        )
+        found[1:1] = filter(None, trends)
     if sweep.unresolved:
         trials, worst = plural(sweep.scenario.game.trial_name), max(sweep.unresolved.values())
         found.insert(
@@ -50,9 +66,9 @@ def _extent(metric: Metric, estimates: Any, sides: list[Side]) -> str:
     if most.value - least.value <= _widening(math.comb(values.size, 2)) * noise + _NOISE:
         low, high = (figure(end, metric.kind) for end in (least, most))
         extent = low if low == high else f"{low} to {high}"
-        return f"{metric.label}: {extent} throughout, with no clear change."
+        return f"“{metric.label}” is {extent} throughout, with no clear change."
     low, high = (
-        f"{figure(estimate, metric.kind)} ("
+        f"{brief(estimate, metric.kind)} ("
         + ", ".join(f"{side.label} = {side.words[at]}" for side, at in zip(sides, end, strict=True))
         + ")"
         for estimate, end in zip((least, most), ends, strict=True)
@@ -60,22 +76,47 @@ def _extent(metric: Metric, estimates: Any, sides: list[Side]) -> str:
     return f"“{metric.label}” runs from {low} to {high}."
 
 
-def _trend(metric: Metric, estimates: Any, side: Side) -> str:
-    """Which way the metric goes along an axis of numbers, whatever the other axes are at."""
+def _way(estimates: Any, side: Side) -> str:
+    """Which way figures go along an axis of numbers, whatever the other axes are at."""
     if len(side.values) < 2 or isinstance(side.values[0], str):
         return ""
     value, low, high = np.moveaxis(estimates[np.argsort(side.values)], -1, 0)
-    # Two like intervals stop overlapping at √2 times the gap that their difference needs.
-    wider = _widening(value.size * (len(value) - 1) // 2) / math.sqrt(2)
-    low, high = value - wider * (value - low), value + wider * (high - value)
+    low, high = 2 * low - value, 2 * high - value  # twice as wide, since many pairs are tried
     rises = (low > np.fmin.accumulate(high) + _NOISE).any()
     falls = (high < np.fmax.accumulate(low) - _NOISE).any()
-    if not (rises or falls):
+    return _BOTH_WAYS if rises and falls else "rises" if rises else "falls" if falls else ""
+
+
+def _trend(metric: Metric, estimates: Any, side: Side) -> str:
+    way = _way(estimates, side)
+    return way and f"As “{side.label}” goes up, “{metric.label}” {way}."
+
+
+def _course(metric: Metric, estimates: Any, sides: list[Side]) -> str:
+    """A steady change along the first axis, at each end of the second. Empty if there is none."""
+    rows, *others = sides
+    if others[1:] or np.isnan(estimates).any() or _way(estimates, rows) in ("", _BOTH_WAYS):
         return ""
-    way = (
-        "rises in places and falls in others" if rises and falls else "rises" if rises else "falls"
-    )
-    return f"As “{side.label}” goes up, “{metric.label}” {way}."
+    grid = estimates.reshape(len(rows.values), -1, 3)
+    ends = [int(pick(rows.values)) for pick in (np.argmin, np.argmax)]
+    clauses: list[str] = []
+    for at in sorted({0, grid.shape[1] - 1}):
+        first, last = (_corner(grid[end, at], metric.kind) for end in ends)
+        way = _way(grid[:, at], rows)
+        level = f"stays {'at' if first == last else 'near'} {first}"
+        clause = f"{way} from {first} to {last}" if way else level
+        for side in others:
+            clause += f" when {'that' if clauses else f'“{side.label}”'} is {side.words[at]}"
+        clauses.append(clause)
+    low, high = (rows.words[end] for end in ends)
+    told = ", and ".join(clauses)
+    return f"As “{rows.label}” goes from {low} to {high}, “{metric.label}” {told}."
+
+
+def _corner(cell: Any, kind: str) -> str:
+    """The corner of a grid is often all but impossible, which needs no long row of zeros."""
+    estimate = Estimate(*cell.tolist())
+    return figure(estimate, kind, min(brief_places(estimate, kind), 3))
 
 
 def _places(part: Slice) -> int:
@@ -99,7 +140,7 @@ def two_way(whole: Slice) -> TableExhibit:
     values, kind = part.estimates[..., 0], part.metric.kind
     lowest, highest = (pick.reduce(values, None) for pick in (np.fmin, np.fmax))
     shades = np.nan_to_num((values - lowest) / max(highest - lowest, _NOISE)).tolist()
-    notes = [f"Across: {part.columns.label}." if part.columns.label else "", part.note]
+    notes = [part.note]
     if (margin := np.fmax.reduce(np.abs(part.estimates - values[..., None]), None)) > 0:
         places = decimals(Estimate(0, -margin, margin), kind)
         within = number(margin + 10.0**-places / (200 if kind == "chance" else 2), kind, places)
@@ -112,10 +153,11 @@ def two_way(whole: Slice) -> TableExhibit:
         [part.rows.label, *part.columns.words],
         [[word, *row] for word, row in zip(part.rows.words, _words(part), strict=True)],
         [[0.0, *row] for row in shades],
+        across=part.columns.label,
     )
 
 
-def _side_by_side(slices: list[Slice]) -> TableExhibit:
+def side_by_side(slices: list[Slice]) -> TableExhibit:
     parts = [whole.thinned(MAX_ROWS, 1) for whole in slices]
     cells = [[row[0] for row in _words(part)] for part in parts]
     if len(parts) == 1:
@@ -155,7 +197,7 @@ def exhibits(sweep: "Sweep") -> list[Exhibit]:
     title = f"{first.metric.label}, by {first.rows.label}"
     curve = FigureExhibit(title, banded, partial(lines, first), (6.4, 3.0))
     if not sweep.axes[1:]:
-        return [_side_by_side(slices), curve]
+        return [side_by_side(slices), curve]
     if isinstance(first.rows.values[0], str) or len(first.columns.values) > MAX_LINES:
         title += f" and {first.columns.label}"
         curve = FigureExhibit(title, "Darker is higher.", partial(heatmap, first), (6.4, 3.8))

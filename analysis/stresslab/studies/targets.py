@@ -45,8 +45,8 @@ def judge(metric: Metric, estimate: Estimate, low: float, high: float) -> Verdic
         "missed": f"which is {side} the target of {target}",
         "undecided": f"which is too close to call against the target of {target}",
     }[status]
-    sentence = f"{metric.label}: {stated(estimate, metric.kind)}, {ending}."
+    sentence = f"“{metric.label}” is {stated(estimate, metric.kind)}, {ending}."
     if not estimate.known:
-        sentence = f"{metric.label} never arose, so the target of {target} cannot be judged."
+        sentence = f"“{metric.label}” never arose, so the target of {target} cannot be judged."
     ends = (end if math.isfinite(end) else None for end in (low, high, estimate.value))
     return Verdict(metric.name, metric.label, *ends, status, sentence)  # type: ignore[call-arg,arg-type]

@@ -31,11 +31,11 @@ class Replay(StoryExhibit):
     trial: int
     metrics: dict[str, int]  # what this trial added to each of the game's metrics
 
-    def abridged(self, rounds: int = 12, lines: int = 12) -> StoryExhibit:
+    def abridged(self, unit: str = "round", rounds: int = 14, lines: int = 30) -> StoryExhibit:
         """Short enough for a page, with what is left out counted."""
         told = self.rounds
         if len(told) > rounds:
-            gap = "…", [f"{len(told) - rounds + 1:,} more are left out here."]
+            gap = "…", [f"{counted(len(told) - rounds + 1, unit)} are left out here."]
             told = [*told[: rounds - 4], gap, *told[-3:]]
         short = [
             (heading, [*said[:lines], f"… and {counted(len(said[lines:]), 'more line')}"])
@@ -142,5 +142,7 @@ class Trials:
         cut_off = row[UNRESOLVED] and not game.length
         length = counted(row[ROUNDS], game.round_name)
         ending = f"It was still unresolved after {length}." if cut_off else f"It lasted {length}."
-        when = f"first in {game.round_name} {row[BREAK_ROUND]:,}" if row[BREAK_ROUND] else "no"
-        return f"{ending} {self.plan.breaks.label}: {when}."
+        if not row[BREAK_ROUND]:
+            return ending
+        when = "first in" if row[BREAK_ROUND] < row[ROUNDS] else "in"
+        return f"{ending} {self.plan.breaks.label}, {when} {game.round_name} {row[BREAK_ROUND]:,}."

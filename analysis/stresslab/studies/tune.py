@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stresslab.engine.scenario import Scenario
 from stresslab.studies.contrasts import cut_short, given, quoted, unresolved
-from stresslab.studies.differences import brief
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.outcomes import method_of
 from stresslab.studies.search import WINNERS, Search
@@ -14,7 +13,7 @@ from stresslab.studies.space import USUAL_CANDIDATES, Point, check_tune
 from stresslab.studies.study import Study
 from stresslab.studies.targets import judge, target_words
 from stresslab.studies.validation import Keywords, check_metrics, check_options, warn_of
-from stresslab.studies.wording import counted, listed, stated
+from stresslab.studies.wording import brief, counted, listed, stated
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -36,6 +36,8 @@ def decimals(estimate: Estimate, kind: str) -> int:
     scale = 100 if kind == "chance" else 1
     if half := (estimate.high - estimate.low) / 2 * scale:
         places = -math.floor(math.log10(half))
+        if kind != "chance" and abs(estimate.value) >= 1:  # a count that never varied
+            places = min(places, 3)
     else:
         size = abs(estimate.value) * scale
         size = min(size, abs(100 - size)) if kind == "chance" else size
@@ -79,6 +81,28 @@ def stated(estimate: Estimate, kind: str) -> str:
     """The value, and its interval if it has one: "44.2% (44.1% to 44.3%)"."""
     interval = span(estimate, kind)
     return figure(estimate, kind) + (f" ({interval})" if interval else "")
+
+
+def brief_places(estimate: Estimate, kind: str) -> int:
+    """The few places that a reader wants, or fewer if the interval supports no more."""
+    if not estimate.known:
+        return 0
+    size = abs(estimate.value)
+    size = 100 * min(size, abs(1 - size)) if kind == "chance" else size
+    usual = 1 if kind == "chance" or size >= 100 else 2
+    two_digits = 1 - math.floor(math.log10(size)) if size > 1e-10 else 0
+    return min(decimals(estimate, kind), max(usual, two_digits))
+
+
+def brief(estimate: Estimate, kind: str) -> str:
+    return figure(estimate, kind, brief_places(estimate, kind))
+
+
+def in_brief(estimate: Estimate, kind: str) -> str:
+    """For a sentence. The interval is kept unless it is lost in the rounding."""
+    fine = brief_places(estimate, kind) < decimals(estimate, kind)
+    certain = estimate.value in (0, 1)  # in a sample, that may be luck
+    return brief(estimate, kind) if fine and not certain else stated(estimate, kind)
 
 
 def share(chance: float) -> str:

@@ -126,9 +126,13 @@ class FreedomFantasies(Scenario):
     )  # fmt: skip
 
     # Rest and Downtime
-    rest_every: int = setting(8, "Rest after so many checks; 0 is never", 0, 1000)
+    rest_every: int = setting(
+        8, "Rest after so many checks; 0 is never", 0, 1000, label="Checks per Rest"
+    )
     rest_healing: int = setting(0, "Damage that a Rest clears; 0 is all of it", 0, 1000)
-    downtime_every: int = setting(16, "Downtime after so many checks; 0 is never", 0, 1000)
+    downtime_every: int = setting(
+        16, "Downtime after so many checks; 0 is never", 0, 1000, label="Checks per Downtime"
+    )
     downtime_relief: int = setting(3, "Stress that Downtime removes", 0, 5 * MAX_BONUS)
 
     @model_validator(mode="after")

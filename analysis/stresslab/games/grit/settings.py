@@ -33,7 +33,10 @@ class Grit(Scenario):
     seasons: int = setting(20, "Seasons in the campaign", 1, 10_000)
 
     # Rest and relief
-    rest_every: int = setting(2, "Rest once in so many seasons; 0 is never", 0, 1000, policy=True)
+    rest_every: int = setting(
+        2, "Rest once in so many seasons; 0 is never", 0, 1000,
+        label="Seasons per rest", policy=True,
+    )  # fmt: skip
     rest_at: int = setting(
         0, "Also rest in any season with this much Stress; 0 is never", 0, 1000,
         label="Rest at Stress", policy=True,

@@ -15,7 +15,12 @@
   let rows = uses.map(use => use.changed).flatten().dedup()
   if rows == () { return }
   let labels = rows.map(row => row.label)
-  let cells = rows.sorted(key: row => labels.position(label => label == row.label)).map(row => {
+  let owners = labels.map(label => label.split(": ").first())
+  let order(row) = (
+    owners.position(owner => owner == row.label.split(": ").first()),
+    labels.position(label => label == row.label),
+  )
+  let cells = rows.sorted(key: order).map(row => {
     let mark = sources.at(row.source).mark
     let studies = uses.filter(use => row in use.changed).map(use => str(use.study)).dedup()
     let default = row.default + if mark != none [ #emph[(#mark)]]
@@ -23,7 +28,7 @@
     if numbered { (studies.join(", "),) }
   })
   let header = ("Setting", "Here", "Default", "Meaning") + if numbered { ("Studies",) }
-  let columns = (24%, 17%, 15%, 1fr) + if numbered { (9%,) }
+  let columns = (23%, 19%, 14%, 1fr) + if numbered { (9%,) }
   subtitle[Changed from the defaults]
   ruled(columns, header, cells.flatten(), size: 9pt)
 }
@@ -42,6 +47,11 @@
   let all(field) = uses.map(use => use.at(field)).flatten().dedup()
   set text(size: 9.5pt)
   changes(uses, numbered)
+  let variants = uses.map(use => use.variants).join().dedup()
+  if variants != () {
+    subtitle[What each variant changes]
+    ruled((42%, 1fr), ("Variant", "Change"), variants.flatten(), size: 9pt)
+  }
   for (source, about) in sources {
     let rows = all("kept").filter(row => row.source == source)
     let fixed = if source == "ours" { all("fixed") } else { () }
@@ -49,7 +59,8 @@
     if rows + fixed != () { subtitle(about.heading) }
     if fixed != () { block(below: 1.1em, list(spacing: 0.6em, ..fixed)) }
     if rows != () {
-      ruled((28%, 14%, 1fr), ("Setting", "Value", "Meaning"), cells.flatten(), size: 9pt)
+      let header = ("Setting", "Value", "Meaning")
+      block(breakable: rows.len() > 10, ruled((28%, 14%, 1fr), header, cells.flatten(), size: 9pt))
     }
   }
   if all("off") != () { par(aside[*Off, or left at zero.* #by-owner(all("off"))]) }
@@ -69,6 +80,7 @@
   ]
   for game in uses.map(use => use.game).dedup() {
     heading(level: 2, game)
-    game-assumptions(uses.filter(use => use.game == game), sections.len() > 1)
+    let own = uses.filter(use => use.game == game)
+    game-assumptions(own, own.map(use => use.study).dedup().len() > 1)
   }
 }

@@ -25,19 +25,20 @@
 }
 
 // Columns share the spare room. Where there is none, headings wrap, and then the longest text.
-#let widths(part, size, room) = {
+#let widths(part, size, insets, room) = {
   let wide(cell) = measure(text(size: size, number-width: "tabular", cell)).width + 12pt
   let columns = part.columns.enumerate().map(((x, name)) => {
     let cells = calc.max(0pt, ..part.rows.map(row => wide(row.at(x))))
     let word = calc.max(..name.split(" ").map(word => wide(strong(word))))
-    (roomy: calc.max(cells, wide(strong(name))), tight: calc.max(cells, word))
+    let pad = insets.at(x).left - 5pt
+    (roomy: calc.max(cells, wide(strong(name))) + pad, tight: calc.max(cells, word) + pad)
   })
   let (roomy, tight) = (columns.map(one => one.roomy), columns.map(one => one.tight))
   let rest = columns.len() - 1
   if part.shades != none and roomy.first() + rest * calc.max(..tight.slice(1)) <= room {
     (auto,) + (1fr,) * rest
   } else if roomy.sum() <= room {
-    roomy.map(width => width + (room - roomy.sum()) / roomy.len())
+    roomy.map(width => width + calc.min(90pt, (room - roomy.sum()) / roomy.len()))
   } else if tight.sum() <= room {
     let share = (room - tight.sum()) / (roomy.sum() - tight.sum())
     tight.zip(roomy).map(((least, most)) => least + (most - least) * share)
@@ -55,17 +56,23 @@
   let cells = part.rows.enumerate().map(((y, row)) => {
     if part.shades == none { row } else { row.zip(part.shades.at(y)).map(pair => shaded(..pair)) }
   })
-  let size = if sides.len() > 9 { 8pt } else { 9.5pt }
+  let size = if sides.len() > 11 { 8pt } else { 9.5pt }
+  // Words after a column of figures keep their distance.
+  let insets = range(sides.len()).map(x => {
+    (left: if x > 0 and sides.slice(x - 1, x + 1) == (right, left) { 14pt } else { 5pt }, right: 5pt, y: 4pt)
+  })
   // A row with no heading of its own belongs to the one above.
   let joined = part.rows.map(row => row.first() == "")
   titled("Table", part)
   layout(room => ruled(
-    widths(part, size, room.width),
+    widths(part, size, insets, room.width),
     part.columns,
     cells.flatten(),
     size: size,
     joined: joined,
+    across: part.across,
     align: sides,
+    inset: insets,
   ))
 })
 

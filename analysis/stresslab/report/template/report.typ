@@ -14,7 +14,7 @@
     title
     if section.question != "" { par(emph(section.question)) }
     par(aside(section.basis))
-    list(..section.findings)
+    block(above: 1.1em, list(..section.findings))
     show-targets(section.targets)
   })
   for note in section.notes.dedup() { par(text(size: 9.5pt)[#emph[Note.] #note]) }

@@ -10,19 +10,24 @@
 #let overline(body) = text(size: 10pt, fill: accent, tracking: 0.06em, smallcaps(lower(body)))
 
 // Rules above and below, and a header that repeats on every page.
-#let ruled(columns, header, cells, size: 9.5pt, joined: (), ..options) = {
+#let ruled(columns, header, cells, size: 9.5pt, joined: (), across: "", ..options) = {
   set text(size: size, number-width: "tabular")
   set par(leading: 0.45em)
   set table.cell(breakable: false)
+  let head = if across == "" { 1 } else { 2 }
   table(
     columns: columns,
     inset: (x: 5pt, y: 4pt),
     stroke: (_, y) => (
-      top: if y == 0 { 0.8pt + ink } else if not joined.at(y - 1, default: false) { hairline },
-      bottom: if not joined.at(y, default: false) { hairline },
+      top: if y == 0 { 0.8pt + ink } else if y > head and not joined.at(y - head, default: false) { hairline },
+      bottom: if y >= head and not joined.at(y - head + 1, default: false) { hairline },
     ),
     ..options,
     table.header(
+      ..if across != "" {
+        let rest = header.len() - 1
+        ([], table.cell(colspan: rest, align: center, stroke: (bottom: hairline), strong(across)))
+      },
       ..header.map(name => table.cell(align: bottom, strong(name))),
       table.hline(stroke: 0.5pt + ink),
     ),
