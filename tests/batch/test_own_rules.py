@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import stresslab as sl
+from own_rules.cells import notebook, run_cell
 
 DREAD = Path(__file__).parents[2] / "examples" / "dread.py"
 HOUSE = """
@@ -86,3 +87,17 @@ def test_a_cluster_gives_the_same_numbers_when_a_worker_is_killed(
         _, complaint = process.communicate(timeout=120)
     assert process.returncode == 0, complaint
     assert contents("cluster") == contents("threads")
+
+
+def test_a_game_from_a_notebook_runs_on_a_client_and_follows_edits():
+    distributed = pytest.importorskip("distributed")
+    scope = notebook("hero.total += sl.successes(4, 6, 5, dice)\nhero.done = True")
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        here, there = (sl.simulate(scope["Trial"](), seed=7, client=c) for c in (None, client))
+        assert there.table.equals(here.table)
+        run_cell("def rule(game, hero, dice):\n    hero.total += 7\n    hero.done = True", scope)
+        assert sl.simulate(sl.scenario("trial"), seed=7, client=client)["total"].value == 7

@@ -1,10 +1,7 @@
 """A connection to a Dask scheduler that carries a designer's rules to the workers."""
 
-import pickle
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
@@ -14,9 +11,9 @@ WAIT_SECONDS = 30
 
 
 @contextmanager
-def connect(address: str, rules: Iterable[ModuleType]) -> Iterator["Cluster"]:
+def connect(address: str, rules: Iterable[ModuleType]) -> Iterator[Any]:
     try:
-        import cloudpickle  # type: ignore[import-untyped]
+        import cloudpickle
         from distributed import Client
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
@@ -37,40 +34,4 @@ def connect(address: str, rules: Iterable[ModuleType]) -> Iterator["Cluster"]:
             raise StresslabError(
                 f"--scheduler {address} has no workers. Start one: dask worker {address}"
             ) from None
-        yield Cluster(client)
-
-
-class Cluster(Executor):
-    """Stands in for a client. Dask's own pickling would send only the name of a rules file."""
-
-    def __init__(self, client: Any) -> None:
-        self.nthreads, self._executor = client.nthreads, client.get_executor(pure=False)
-
-    def get_executor(self, pure: bool) -> Executor:
-        return self
-
-    def submit(self, task: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
-        future: Future[Any] = self._executor.submit(_call, _dumps((task, args, keywords)))
-        return future
-
-
-def _dumps(value: object) -> bytes:
-    import cloudpickle
-
-    return bytes(cloudpickle.dumps(value))
-
-
-def _call(packed: bytes) -> Any:
-    task, args, keywords = pickle.loads(packed)
-    result = task(*args, **keywords)
-    return _Packed(_dumps(result)) if callable(result) else result
-
-
-@dataclass
-class _Packed:
-    """A function that only workers unpack: at home, its copy of a game would replace the game."""
-
-    content: bytes
-
-    def __call__(self, *args: Any) -> Any:
-        return pickle.loads(self.content)(*args)
+        yield client

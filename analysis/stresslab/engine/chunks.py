@@ -56,8 +56,9 @@ def run_jobs(
         workers = threads or all_cores()
         executor = ThreadPoolExecutor(workers, "stresslab", obey, (stop,))
     else:
-        workers = max(1, sum(client.nthreads().values()))
-        executor = client.get_executor(pure=False)
+        from stresslab.engine.remote import Remote
+
+        workers, executor = max(1, sum(client.nthreads().values())), Remote(client)
     running: dict[Future[Any], tuple[_Progress, int]] = {}
     try:
         yield from _schedule(enumerate(jobs), executor, workers, running, advance)

@@ -68,6 +68,14 @@ def _method(callee: Any) -> str | None:
     return callee.attr if isinstance(callee, ir.Expr) and callee.op == "getattr" else None
 
 
+def _known(function: Any, value: Any) -> Any:
+    """A constant, or an attribute of one, such as a module's function."""
+    if not _method(value):
+        return _constant(value)
+    owner = ir_utils.guard(ir_utils.get_definition, function, value.value)
+    return getattr(_constant(owner), value.attr, None)
+
+
 def _drop_unused(function: Any, names: set[str], keep: Any) -> None:
     """Remove the temporaries in `names` that nothing uses, and then those that only they used."""
     while True:
@@ -142,7 +150,7 @@ class PlainCalls(FunctionPass):
             if owner and owner.name == "dice" and callee.attr not in METHODS:
                 hint = suggestion(callee.attr, [*METHODS, "tell"])
                 raise error_at(f"dice has no method {callee.attr!r}. {hint}", state, call.loc)
-            if hasattr(_constant(callee), "tabulates") and call.kws:
+            if hasattr(_known(function, callee), "tabulates") and call.kws:
                 raise error_at("give a tabulated roll its arguments without names", state, call.loc)
             if _method(callee) in METHODS:
                 if callee.attr == "roll" and call.args:
@@ -184,12 +192,7 @@ class PlainCalls(FunctionPass):
                 raise error_at(cause, state, loc)
 
     def _refuse_outside_chance(self, state: Any, step: Any) -> None:
-        value = step.value
-        if _method(value):
-            owner = ir_utils.guard(ir_utils.get_definition, state.func_ir, value.value)
-            found = getattr(_constant(owner), value.attr, None)
-        else:
-            found = _constant(value)
+        found = _known(state.func_ir, step.value)
         found = getattr(found, "__self__", None) or found
         module = found.__name__ if isinstance(found, ModuleType) else type(found).__module__
         outside = any(f"{module}.".startswith(f"{name}.") for name in _UNPREDICTABLE)
