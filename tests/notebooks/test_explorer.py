@@ -5,7 +5,6 @@ import runpy
 import tomllib
 
 import pytest
-from support import ROOT
 
 import stresslab as sl
 from stresslab.engine.catalogue import catalogue
@@ -13,6 +12,7 @@ from stresslab.explorer import odds
 from stresslab.explorer.controls import reach
 from stresslab.games import SHIPPED, find_game
 from stresslab.studies.wording import figure
+from support import ROOT
 
 DUEL = sl.scenario("cortex_drama", "duel")
 
@@ -50,8 +50,8 @@ def test_a_slider_changes_the_scenario_and_shows_its_exact_odds_beside_the_first
 
 def test_the_curve_ends_at_the_chance_of_breaking():
     result = sl.explore(sl.scenario("grit")).result
-    curve = odds.broken_by(result)
-    assert (len(curve), curve[0]) == (result.scenario.seasons + 1, 0)
+    curve = odds.broken_by(result, 25)
+    assert curve[0] == 0 < curve[10] < curve[20]
     assert curve[-1] == pytest.approx(result["flipped_out"].value)
 
 

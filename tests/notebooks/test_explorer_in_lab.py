@@ -1,5 +1,6 @@
 """The explorer as a designer meets it: in JupyterLab on loopback, in headless Chromium."""
 
+import json
 import os
 import secrets
 import shutil
@@ -43,12 +44,13 @@ def lab(tmp_path):
     nbformat.write(notebook, tmp_path / "duel.ipynb")
     own, token = tmp_path / ".jupyter", secrets.token_hex()
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    (own / "labconfig").mkdir(parents=True)
+    offline = {"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}}
+    (own / "labconfig" / "page_config.json").write_text(json.dumps(offline), encoding="utf-8")
     server = subprocess.Popen(
         [
             *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", "--port=0", "--LabApp.extension_manager=readonly"),
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.news_url=None",
         ],
         cwd=tmp_path,
         env=os.environ | dict.fromkeys(folders, str(own)) | {"JUPYTER_TOKEN": token},
@@ -109,11 +111,11 @@ def test_a_designer_moves_a_slider_mistypes_a_pool_and_takes_the_scenario_away(p
     expect(shown).to_have_text(a_wins({"a.increase": 2}))
 
     page.get_by_text("Rules and Layers").click()
-    row(page, "procedure").get_by_role("combobox").select_option("escalation")
-    expect(shown).to_have_text(a_wins({"a.increase": 2, "procedure": "escalation"}))
+    row(page, "five_point_rule").get_by_role("checkbox").uncheck()
+    expect(shown).to_have_text(a_wins({"a.increase": 2, "five_point_rule": False}))
     page.screenshot(path=tmp_path / "explorer.png")
 
     run_cell(page, 1)
     printed = page.locator(".jp-CodeCell").nth(1).locator(".jp-OutputArea")
-    expect(printed).to_contain_text('procedure = "escalation"')
+    expect(printed).to_contain_text("five_point_rule = false")
     expect(printed).to_contain_text("increase = 2")

@@ -13,7 +13,6 @@ from stresslab.studies.exhibits import as_text
 from stresslab.studies.steps import RATINGS, step_size
 
 STEPS_OF_ROOM = 6  # a slider reaches at least so far from its value; typing goes further
-WHOLE_RANGE = 25  # steps; a range this short is shown whole
 
 OnEdit = Callable[[str, Any], None]
 
@@ -140,12 +139,9 @@ def control(info: SettingInfo, label: str, on_edit: OnEdit) -> Control:
 
 def reach(info: SettingInfo, value: float) -> tuple[float, float]:
     """A slider's ends. Most of a range such as 1 to 1,000 Hit Points is of no use to it."""
-    step = step_size(info)
-    room = max(abs(value), STEPS_OF_ROOM * step)
+    room = 1 if info.kind == "chance" else max(abs(value), STEPS_OF_ROOM * step_size(info))
     floor = min(0, value) if info.low is None else info.low
     ceiling = value + room if info.high is None else info.high
-    if ceiling - floor <= WHOLE_RANGE * step:
-        return floor, ceiling
     return max(floor, value - room), min(ceiling, value + room)
 
 

@@ -23,6 +23,7 @@ ROUNDS_TO_PLAY = 400_000
 TRIALS = (20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
 PILOT_TRIALS = 16
 MOST_ROUNDS_SOLVED = 500  # every round is another pass over the chain
+NEARLY_ALL = 0.995  # of trials are over where the picture ends
 SIZE = (4.4, 2.6)
 
 
@@ -66,10 +67,11 @@ def _basis(result: Result) -> str:
 def picture(now: Result, start: Result) -> bytes:
     """A PNG of the chance of having broken, round by round."""
     ax = style.axes(size=SIZE)
+    last = max(1, *(round(one.spread("rounds").quantile(NEARLY_ALL)) for one in (now, start)))
+    ax.plot(broken_by(now, last), color=style.BLUE, linewidth=2, label="Now")
     if start is not now:
-        ax.plot(broken_by(start), color=style.GREY, linestyle="--", label="At the start")
-    ax.plot(broken_by(now), color=style.BLUE, linewidth=2, label="Now")
-    ax.legend(frameon=False, fontsize=9, loc="upper left")
+        ax.plot(broken_by(start, last), color=style.GREY, linestyle="--", label="At the start")
+        ax.legend(frameon=False, fontsize=9)
     ax.set(xlim=(0, None), ylim=(0, None))
     ax.locator_params(axis="x", integer=True)
     style.percent(ax.yaxis)
@@ -80,10 +82,7 @@ def picture(now: Result, start: Result) -> bytes:
     return png.getvalue()
 
 
-def broken_by(result: Result) -> list[float]:
-    """From round 0, until all but one trial in 500 are over."""
-    lengths, breaks = (result.outcome.histograms[column] for column in (ROUNDS, BREAK_ROUND))
-    over = np.cumsum(lengths) / sum(lengths)
-    last = max(1, int(np.searchsorted(over, 0.998)))
-    broken = np.cumsum([0, *breaks[1:], *[0] * last]) / sum(breaks)
-    return list(broken[: last + 1])
+def broken_by(result: Result, last: int) -> list[float]:
+    """For rounds 0 to `last`. It stays level once every trial is over."""
+    breaks = result.outcome.histograms[BREAK_ROUND]
+    return list(np.cumsum([0, *breaks[1:], *[0] * last])[: last + 1] / sum(breaks))

@@ -19,6 +19,7 @@ from stresslab.explorer.sections import first_screen, sections, title_and_label
 from stresslab.studies.exhibits import as_text
 from stresslab.studies.result import Result
 from stresslab.studies.validation import Names
+from stresslab.studies.wording import listed
 
 STYLE = (files(__package__) / "style.css").read_text(encoding="utf-8")
 WIDTH = round(100 * odds.SIZE[0])  # of the picture, in pixels
@@ -105,8 +106,8 @@ class Explorer(widgets.Box):  # type: ignore[misc]
                 one.show(infos[path].value)
             hidden = path in idle and path in folded and path not in errors
             one.row.layout.display = "none" if hidden else None
-        bad = ", ".join(self.controls[path].info.label for path in errors)
-        self._left_out.value = bad and as_text(escape(f"These odds keep the last good {bad}."))
+        bad = listed(f"“{self.controls[path].info.label}”" for path in errors)
+        self._left_out.value = bad and as_text(escape(f"The odds leave out your change to {bad}."))
         if self._drawn is not self.result:
             self._drawn = self.result
             self.table.value = odds.table(self.result, self._draft.start)
