@@ -1,5 +1,6 @@
 """A scenario and its starting state, packed into the cells that compiled rules work on."""
 
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -30,7 +31,7 @@ class Image:
     """The state comes first, so that one copy resets it. Constants follow."""
 
     def __init__(self, state: State | None = None) -> None:
-        self.cells: list[int] = []
+        self.cells = array("q")
         self.state: dict[Place, int] = {}  # the cell of each number that rules read and change
         self.tallies: dict[Place, int] = {}
         self._links: list[int] = []  # cells that hold the index of another, to become addresses
@@ -40,8 +41,10 @@ class Image:
             shape = shape_of_class(type(state))
             self._put_state(self._reserve(shape.size), shape, state, ())
         self.changing = len(self.cells)
+        self.state, self.tallies = (_shared(tuple(d.items())) for d in (self.state, self.tallies))
         for at, constant, value in self._later:
             self._put_constant(at, constant, value)
+        self._later.clear()
 
     def add(self, shape: Shape, value: Any) -> list[int]:
         """Add a constant. Returns what a holder keeps: a number, or a cell and perhaps a length."""
@@ -73,7 +76,7 @@ class Image:
 
     def load(self) -> Words:
         """A copy to run on."""
-        cells = np.array([*self.cells, 0], np.int64)
+        cells = np.append(np.array(self.cells, np.int64), 0)
         cells[self._links] = cells.ctypes.data + 8 * cells[self._links]
         return cells
 
@@ -85,18 +88,18 @@ class Image:
             slots[place[-1]] = WORDS[value] if isinstance(slots[place[-1]], str) else value
 
     def _reserve(self, size: int) -> int:
-        self.cells += [0] * size
+        self.cells.extend([0] * size)
         return len(self.cells) - size
 
     def _intern(self, identity: int, body: list[int], links: list[int]) -> int:
         if identity not in self._known:
             self._known[identity] = at = len(self.cells)
-            self.cells += [identity, *body]
+            self.cells.extend([identity, *body])
             self._links += [at + 1 + link for link in links]
         return self._known[identity]
 
     def _put_constant(self, at: int, shape: Shape, value: Any) -> None:
-        self.cells[at : at + shape.cells] = self.add(shape, value)
+        self.cells[at : at + shape.cells] = array("q", self.add(shape, value))
         self._links += [] if isinstance(shape, Scalar) else [at]
 
     def _put_state(self, at: int, shape: Shape, value: Any, place: Place) -> None:
@@ -110,7 +113,7 @@ class Image:
             (self.tallies if shape.role == "tally" else self.state)[place] = at
         elif isinstance(shape, Series):
             first = self._reserve(len(value) * shape.item.cells)
-            self.cells[at : at + 2] = first, len(value)
+            self.cells[at], self.cells[at + 1] = first, len(value)
             self._links.append(at)
             for index, item in enumerate(value):
                 self._put_state(first + index * shape.item.cells, shape.item, item, (*place, index))
@@ -120,6 +123,12 @@ class Image:
             for name, field in shape.fields:
                 inner = getattr(value, name)
                 self._put_state(at + shape.offsets[name], field, inner, (*place, name))
+
+
+@lru_cache(maxsize=256)
+def _shared(cells: tuple[tuple[Place, int], ...]) -> dict[Place, int]:
+    """The thousands of cells of a sweep mostly have the same layout, and keep one copy."""
+    return dict(cells)
 
 
 def value_at(holder: Any, place: Place) -> Any:

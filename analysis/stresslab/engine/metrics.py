@@ -4,8 +4,10 @@ A trial yields one row of whole numbers. Each metric is the mean of one column, 
 it is above 0. A column is the engine's own count, one tally, or a tally summed over a list.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from stresslab.engine.scenario import Scenario
@@ -17,6 +19,7 @@ ROUNDS, UNRESOLVED, BREAK_ROUND = range(3)  # the break round is 0 in a trial th
 OWN_COLUMNS = 3
 
 Place = tuple[str | int, ...]  # the fields and indexes that lead from the state to one number
+Columns = tuple[tuple[Place, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class _Found:
     owner: str
 
 
-def find_metrics(scenario: Scenario, state: State) -> tuple[dict[str, Metric], list[list[Place]]]:
+def find_metrics(scenario: Scenario, state: State) -> tuple[dict[str, Metric], Columns]:
     """The metrics by name, and for each column after the engine's own, the tallies that it sums.
 
     A tally of the state itself is named by its field. One in a nested State has its path
@@ -65,11 +68,17 @@ def find_metrics(scenario: Scenario, state: State) -> tuple[dict[str, Metric], l
         metrics += _metrics_of(group[0], prefix, owner, column, scenario)
 
     names = [metric.name for metric in metrics]
-    if twice := [name for name in names if names.count(name) > 1]:
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
         raise RuleError(f"{game.name} has two metrics named {twice[0]!r}")
     first = {name: at for at, name in enumerate(game.headline)}
     metrics.sort(key=lambda metric: first.get(metric.name, len(first)))
-    return {metric.name: metric for metric in metrics}, [list(places) for places in columns]
+    return _shared(tuple(metrics), tuple(columns))
+
+
+@lru_cache(maxsize=256)
+def _shared(metrics: tuple[Metric, ...], columns: Columns) -> tuple[dict[str, Metric], Columns]:
+    """The thousands of cells of a sweep mostly have the same metrics, and keep one copy."""
+    return {metric.name: metric for metric in metrics}, columns
 
 
 def _metrics_of(
