@@ -129,3 +129,17 @@ def test_a_bad_sweep_is_refused_before_any_work(axes, metrics, message, monkeypa
     monkeypatch.setattr(cells, "_totals", pytest.fail)
     with pytest.raises(sl.StresslabError, match=message):
         sl.sweep(DUEL, axes, metrics=metrics)
+
+
+def test_side_by_side_gives_a_column_for_each_metric_along_one_axis():
+    swept = sl.sweep(DUEL, TRIGGERS, method="exact")
+    printed = swept.side_by_side("a_wins", "rounds", at={"b.decrease": 1})
+    solved = sl.solve(DUEL)
+    assert printed.columns[1:] == ["A wins", "Rounds"]
+    assert printed.rows[1] == [
+        "1",
+        f"{solved['a_wins'].value:.1%}",
+        f"{solved['rounds'].value:.2f}",
+    ]
+    with pytest.raises(sl.StresslabError, match=r"Hold b\.decrease still"):
+        swept.side_by_side()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -101,7 +102,7 @@ def _play_whole(prepare: Callable[[], Play], trials: int, first: int, _: int) ->
 @contextmanager
 def _progress(total: int, unit: str, wanted: bool | None) -> Iterator[Callable[[int], None]]:
     """A quick job shows no bar, and does not wait for tqdm to load."""
-    if wanted is None:
+    if wanted is None and not os.environ.get("TQDM_DISABLE"):  # which tqdm ignores in a notebook
         wanted = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
     started, done = monotonic(), 0
     bar: Any = None

@@ -10,6 +10,7 @@ import numpy as np
 
 from stresslab.engine.metrics import Metric
 from stresslab.engine.scenario import Scenario
+from stresslab.errors import StresslabError
 from stresslab.studies import sweep_exhibits
 from stresslab.studies.exhibits import Exhibit, TableExhibit
 from stresslab.studies.grid import Grid, grid
@@ -94,6 +95,13 @@ class Sweep(Study):
     def two_way(self, metric: str | None = None, **view: Any) -> TableExhibit:
         """The same table as a designer would print it: rounded, in percentages, and shaded."""
         return sweep_exhibits.two_way(self.slice(metric, **view))
+
+    def side_by_side(self, *metrics: str, **view: Any) -> TableExhibit:
+        """A column for each of several metrics, along one axis."""
+        parts = [self.slice(name, **view) for name in metrics or self.headline]
+        if other := parts[0].columns.name:
+            raise StresslabError(f"side_by_side shows one axis. Hold {other} still with at=.")
+        return sweep_exhibits.side_by_side(parts)
 
     def heatmap(self, metric: str | None = None, ax: Any = None, **view: Any) -> Any:
         return sweep_exhibits.heatmap(self.slice(metric, **view), ax)
