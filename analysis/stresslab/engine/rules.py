@@ -1,5 +1,6 @@
 """A game's rules as they stand now, with house rules in place, ready to run or to compile."""
 
+import builtins
 import linecache
 from collections.abc import Sequence
 from types import FunctionType
@@ -78,6 +79,9 @@ def located(cause: str, file: str, line: int, function: str) -> RuleError:
     if file == FLOW_FILE:
         return RuleError(cause)
     text = linecache.getline(file, line).strip()
+    shell = getattr(builtins, "get_ipython", lambda: None)()
+    if shell and (cell := shell.compile.format_code_name(file)):
+        file = " ".join(cell)  # "Cell In[5]", in place of a temporary file's path
     return RuleError(
         f"{cause}\n  in {function}, {file}, line {line}" + f"\n    {text}" * bool(text)
     )
