@@ -8,7 +8,8 @@ import pytest
 from notebooks.running import NOTEBOOKS, complaints, outputs
 from support import ROOT
 
-NOISE = re.compile(r"/tmp/|/home/|/root/|/Users/|ipykernel_\d|\d%\|")  # paths and progress bars
+# Paths, progress bars, and objects that have no better way to show themselves.
+NOISE = re.compile(r"/tmp/|/home/|/root/|/Users/|ipykernel_\d|\d%\|| at 0x|Exhibit\(")
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
