@@ -18,7 +18,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 lab: $(VENV)/.notebooks  ## open the notebooks
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --notebook-dir=. notebooks/1_start.ipynb
 
 bench: $(VENV)/.dev  ## needs a C compiler, and a quiet machine
 	$(BIN)/python benchmarks/bench.py
@@ -27,7 +27,7 @@ reports: $(VENV)/.core  ## rebuild the PDFs in reports/
 	$(BIN)/stresslab run $(filter-out experiments/tour.toml,$(wildcard experiments/*.toml))
 
 notebooks: $(VENV)/.notebooks  ## run the notebooks again, and save their outputs
-	TQDM_DISABLE=1 $(BIN)/jupyter execute --inplace notebooks/*.ipynb
+	TQDM_DISABLE=1 $(BIN)/jupyter execute --inplace --NotebookClient.record_timing=False notebooks/*.ipynb
 
 docs: $(VENV)/.core  ## rewrite the generated tables and the README's plot
 	$(BIN)/python docs/generate.py
