@@ -81,6 +81,13 @@ def test_a_long_table_repeats_its_header_and_loses_no_row():
     assert all(squeezed("".join(row)) in "".join(found) for row in rows)
 
 
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 7, *range(33, 43)])
+def test_no_row_is_stranded_on_a_page_of_its_own(count):
+    table = Table("Rated", "", ["Adversary"], [[f"Foe {n}"] for n in range(count)])
+    found = [page.count("Foe") for page in printed(Section("Study", parts=[table]))]
+    assert sum(found) == count and all(rows >= min(3, count) for rows in found if rows)
+
+
 def test_users_text_appears_as_typed_in_every_place():
     section = Section(
         AWKWARD,

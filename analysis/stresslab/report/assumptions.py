@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from stresslab.engine.catalogue import SettingInfo, catalogue
@@ -32,7 +32,7 @@ class Setup:
     kept: list[Assumption]
     off: list[str]  # labels of our own options that are not in use
     fixed: list[str]  # what the rules assume that no setting changes
-    variants: list[tuple[str, str]]  # each one's name, and what it changes
+    variants: list[tuple[str, str]] = field(default_factory=list)  # names, and what each changes
 
     @classmethod
     def of(

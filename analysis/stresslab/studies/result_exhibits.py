@@ -85,10 +85,10 @@ def figures(result: "Result") -> TableExhibit:
 def _by_owner(result: "Result") -> list[TableExhibit]:
     """Each side or character is a column."""
     owners: dict[str, dict[str, str]] = {}
-    twins = _twins(result)
+    seen: Counter[str] = Counter()
     for m in (m for m in result.shown if m.owner):
-        path = m.name.removesuffix(m.name.rpartition(".")[2]) if m.owner in twins else ""
-        own = owners.setdefault(f"{m.owner} {path}".strip(" ."), {})
+        seen[m.label] += 1  # two may share a name
+        own = owners.setdefault(m.owner + f" ({seen[m.label]})" * (seen[m.label] > 1), {})
         own[m.label.removeprefix(f"{m.owner}: ")] = brief(result[m.name], m.kind)
     names = list(owners)
     labels = list(dict.fromkeys(label for own in owners.values() for label in own))
@@ -97,12 +97,6 @@ def _by_owner(result: "Result") -> list[TableExhibit]:
     rows = [[label, *(owners[name].get(label, "") for name in names)] for label in labels]
     table = TableExhibit("Individual figures", caption, ["Measure", *names], rows[:MAX_METRICS])
     return [table] if names[1:] else []
-
-
-def _twins(result: "Result") -> set[str]:
-    """Names that several owners share."""
-    seen = Counter((m.owner, m.label) for m in result.shown if m.owner)
-    return {owner for (owner, _), count in seen.items() if count > 1}
 
 
 def _by_round(result: "Result") -> TableExhibit:

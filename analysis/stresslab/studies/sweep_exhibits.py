@@ -110,7 +110,8 @@ def _course(metric: Metric, estimates: Any, sides: list[Side]) -> str:
         clauses.append(clause)
     low, high = (rows.words[end] for end in ends)
     told = ", and ".join(clauses)
-    return f"As “{rows.label}” goes from {low} to {high}, “{metric.label}” {told}."
+    subject = "the average for " * (metric.kind == "mean") + f"“{metric.label}”"
+    return f"As “{rows.label}” goes from {low} to {high}, {subject} {told}."
 
 
 def _corner(cell: Any, kind: str) -> str:

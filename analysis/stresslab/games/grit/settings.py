@@ -111,7 +111,7 @@ class Grit(Scenario):
     spirit_chance: float = setting(0.1, "Chance a season that a spirit attacks", 0, 1)
     spirit_resist: float = setting(0.5, "Chance to resist a spirit's attack", 0, 1)
     spirit_save_dc: int = setting(
-        0, "Resist spirits with a Will save of this DC; 0 uses spirit_resist", 0, 200,
+        0, "Resist spirits with a Will save of this DC; 0 uses the flat chance", 0, 200,
         label="Spirit save DC",
     )  # fmt: skip
     spirit_damage: Amount = setting("1d4", "Stress from a spirit that is not resisted")

@@ -63,7 +63,7 @@
       block(breakable: rows.len() > 10, ruled((28%, 14%, 1fr), header, cells.flatten(), size: 9pt))
     }
   }
-  if all("off") != () { par(aside[*Off, or left at zero.* #by-owner(all("off"))]) }
+  if all("off") != () { par(aside[*Off or zero, unless changed above.* #by-owner(all("off"))]) }
 }
 
 #let show-assumptions(sections) = {

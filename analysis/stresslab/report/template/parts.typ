@@ -38,7 +38,8 @@
   if part.shades != none and roomy.first() + rest * calc.max(..tight.slice(1)) <= room {
     (auto,) + (1fr,) * rest
   } else if roomy.sum() <= room {
-    roomy.map(width => width + calc.min(90pt, (room - roomy.sum()) / roomy.len()))
+    let spare = (room - roomy.sum()) / calc.max(3, roomy.len()) // two columns stay near each other
+    roomy.map(width => width + spare)
   } else if tight.sum() <= room {
     let share = (room - tight.sum()) / (roomy.sum() - tight.sum())
     tight.zip(roomy).map(((least, most)) => least + (most - least) * share)
@@ -58,8 +59,8 @@
   })
   let size = if sides.len() > 11 { 8pt } else { 9.5pt }
   // Words after a column of figures keep their distance.
-  let insets = range(sides.len()).map(x => {
-    (left: if x > 0 and sides.slice(x - 1, x + 1) == (right, left) { 14pt } else { 5pt }, right: 5pt, y: 4pt)
+  let insets = ((left,) + sides).zip(sides).map(pair => {
+    (left: if pair == (right, left) { 14pt } else { 5pt }, right: 5pt, y: 4pt)
   })
   // A row with no heading of its own belongs to the one above.
   let joined = part.rows.map(row => row.first() == "")
@@ -87,15 +88,13 @@
   titled("", part)
   set text(size: 9.5pt)
   set par(leading: 0.45em)
-  set grid.cell(breakable: false)
-  grid(
-    columns: (auto, 1fr),
+  let row((heading, lines)) = (text(fill: accent, heading), lines.map(sentence).join(" "))
+  set table.cell(breakable: false)
+  table(
+    columns: (auto, 1fr, 0pt),
     inset: (x: 5pt, y: 4pt),
-    stroke: (y: hairline),
-    ..part
-      .rounds
-      .map(((heading, lines)) => (text(fill: accent, heading), lines.map(sentence).join(" ")))
-      .flatten(),
+    stroke: (x: none, y: hairline),
+    ..tied(part.rounds.map(row)),
   )
 })
 

@@ -34,7 +34,7 @@
 
 #show-assumptions(report.sections)
 
-#block(breakable: false, above: 2.4em)[
+#block(breakable: false, sticky: true, above: 2.4em)[
   = How to repeat the run
 
   #if report.sections.any(section => section.sampled) [
@@ -44,12 +44,15 @@
   #if report.sections.any(section => not section.sampled) [
     An exact figure follows every way that the dice can fall, so it has no sampling error.
   ]
-  #if report.repeat != () [With stresslab #report.version, this gives the same figures on any machine:] else [
+  #if report.repeat != () [
+    With stresslab #report.version, this gives the same figures on any machine:
+  ] else [
     The figures come from stresslab #report.version.
   ]
 ]
 #if report.repeat != () {
-  block(fill: wash, inset: 9pt, width: 100%, raw(report.repeat.join("\n"), block: true))
+  let code = raw(report.repeat.join("\n"), block: true)
+  block(fill: wash, inset: 9pt, width: 100%, sticky: true, code)
 }
 
 #block(breakable: false, above: 1.6em, aside[

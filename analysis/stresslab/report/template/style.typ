@@ -9,6 +9,17 @@
 #let aside(body) = text(size: 9pt, fill: quiet, body)
 #let overline(body) = text(size: 10pt, fill: accent, tracking: 0.06em, smallcaps(lower(body)))
 
+// A last column of no width ties the first rows together, and the last, so that none is stranded.
+#let tie(rows) = table.cell(rowspan: rows, breakable: false, inset: 0pt, stroke: none)[]
+#let tied(rows) = {
+  let (count, ends) = (rows.len(), calc.min(3, calc.div-euclid(rows.len(), 2)))
+  for (y, row) in rows.enumerate() {
+    row
+    if y == 0 or y == count - ends { (tie(calc.max(1, ends)),) }
+    if 0 < y and ends <= y and y < count - ends { (tie(1),) }
+  }
+}
+
 // Rules above and below, and a header that repeats on every page.
 #let ruled(columns, header, cells, size: 9.5pt, joined: (), across: "", ..options) = {
   set text(size: size, number-width: "tabular")
@@ -16,7 +27,7 @@
   set table.cell(breakable: false)
   let head = if across == "" { 1 } else { 2 }
   table(
-    columns: columns,
+    columns: (..columns, 0pt),
     inset: (x: 5pt, y: 4pt),
     stroke: (_, y) => (
       top: if y == 0 { 0.8pt + ink } else if y > head and not joined.at(y - head, default: false) { hairline },
@@ -26,12 +37,14 @@
     table.header(
       ..if across != "" {
         let rest = header.len() - 1
-        ([], table.cell(colspan: rest, align: center, stroke: (bottom: hairline), strong(across)))
+        let name = table.cell(colspan: rest, align: center, stroke: (bottom: hairline), strong(across))
+        ([], name, tie(1))
       },
       ..header.map(name => table.cell(align: bottom, strong(name))),
+      tie(1),
       table.hline(stroke: 0.5pt + ink),
     ),
-    ..cells,
+    ..tied(cells.chunks(header.len())),
   )
 }
 
