@@ -10,13 +10,7 @@ WIDTH = 7.6  # inches; shrunk to the page, a plot's lettering is the size of a t
 
 
 @dataclass(frozen=True)
-class Table:
-    title: str
-    caption: str
-    columns: list[str]
-    rows: list[list[str]]
-    shades: list[list[float]] | None = None
-    across: str = ""
+class Table(TableExhibit):
     kind: Literal["table"] = "table"
 
 
@@ -29,10 +23,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Story:
-    title: str
-    caption: str
-    rounds: list[tuple[str, list[str]]]
+class Story(StoryExhibit):
     kind: Literal["story"] = "story"
 
 
