@@ -58,7 +58,7 @@ def summary(section: "Section") -> None:
     say("" if section.basis.startswith(f"{section.title}:") else f"\n{section.title}", "bold")
     say(f"{section.basis}\n", "dim")
     if main := next((part for part in section.parts if part.kind == "table"), None):
-        say(main.title)
+        say(f"{main.title}, with {main.across} across" if main.across else main.title)
         table(main.columns, main.rows[:MOST_ROWS], figures=True)
         if more := len(main.rows[MOST_ROWS:]):
             say(f"... and {more:,} more rows, in results.csv", "dim")
