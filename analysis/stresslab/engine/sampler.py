@@ -7,7 +7,7 @@ from stresslab.engine.chain import Chain, ChainTooLarge
 from stresslab.engine.counts import Counts
 from stresslab.engine.direct import Direct
 from stresslab.engine.kernels.machine import Halves
-from stresslab.engine.kernels.walk import MAX_EDGES, SATURATED
+from stresslab.engine.kernels.walk import MAX_EDGES
 from stresslab.engine.plan import Plan
 from stresslab.engine.replay import Transcript
 from stresslab.engine.walker import Walker
@@ -28,6 +28,9 @@ class Sampler:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.plan, self.path)
+
+    def has_room(self) -> bool:
+        return isinstance(self._way, Direct) or self._way.has_room()
 
     def counts(self, seed: int, first: int, count: int) -> Counts:
         """The totals of `count` trials, from trial number `first`."""
@@ -68,17 +71,6 @@ def best_sampler(plan: Plan, trials: int) -> Sampler:
     """The quicker path for this many trials. The choice never depends on a clock."""
     chain = small_chain(plan, trials)
     with contextlib.suppress(ChainTooLarge):
-        if chain and _tallies_fit(sampler := Sampler(plan, "chain", chain), chain):
+        if chain and (sampler := Sampler(plan, "chain", chain)).has_room():
             return sampler
     return Sampler(plan, "direct")
-
-
-def _tallies_fit(sampler: Sampler, chain: Chain) -> bool:
-    """The walk counts in 16 bits. Could every phase of every round add its most, and still fit?
-
-    A phase that repeats has no most, so then a pilot must also stay far below the limit.
-    """
-    phases = chain.plan.game.round
-    most = int(chain.gains.max(initial=0)) * (chain.plan.limit * len(phases) + 2)
-    repeats = any(phase.repeats for phase in phases)
-    return most < SATURATED and not (repeats and sampler.rows(0, 0, 256).max() > SATURATED // 32)

@@ -1,4 +1,4 @@
-"""A chain, laid out for the walk: alias columns, payloads and endings."""
+"""A chain, laid out for the walk: alias columns, gains, levels and endings."""
 
 import numpy as np
 
@@ -49,41 +49,51 @@ class WalkTables:
         words |= (facts[:, PHASE] > hooks.NEW_ROUND) * walk.IN_ROUND
         steps = words[self.target]
         steps[last] = len(gains) + kind << walk.FIRST_AT | walk.ENDS
-        payloads, payload, ending_payload = self._payloads()
-        self.columns = self._aliases(steps | payload << walk.PAYLOAD_AT)
+        counts, gain, ending_gain = self._counts()
+        levels, pair = self._levels()
+        steps |= gain << walk.GAIN_AT | pair[self.target] << walk.LEVELS_AT
+        self.columns = self._aliases(steps)
 
         is_certain = sizes[0] == 1 and not last[0] and not gains[self.gain[0]].any()
         self.for_kernel = {
             "columns": self.columns,
-            "payloads": payloads,
+            "gains": counts,
+            "levels": levels,
             "tallied": len(self.tallied),
             "start": int(words[self.target[0] if is_certain else 0]),
             "first_round": int(is_certain),
             "limit": chain.plan.limit,
             "ending": facts[node, FINAL_GAIN].astype(np.int32),
-            "ending_payload": ending_payload.astype(np.int32),
+            "ending_gain": ending_gain.astype(np.int32),
             "ending_breaks": (self.endings[:, breaks] > 0).astype(np.int32),
             "watches": int(breaks in self.tallied),
         }
 
-    def _payloads(self) -> tuple[Words, Words, Words]:
-        """A payload for each gain and pair of levels that a step has, then one for each ending.
+    def _counts(self) -> tuple[Words, Words, Words]:
+        """The different gains, as the walk adds them; then which is each step's, and each ending's.
 
-        Also returns where each step's is, and where each ending's is if it adds anything.
+        An ending that adds nothing gets 0, which is the gain of nothing.
         """
-        levels = self.facts[:, LEVEL] | self.facts[:, RIVAL_LEVEL] << 16
-        kinds, kind = np.unique(self.gain << 32 | levels[self.target], return_inverse=True)
-        counts = np.vstack([self.chain.gains[kinds >> 32], self.endings])[:, self.tallied]
-        size = 2 + 2 * self.vectors
-        _require(len(counts) * size <= walk.MAX_PAYLOAD_WORDS)
-        _require(counts.max(initial=0) < walk.SATURATED)
-        _require(self.facts[:, [LEVEL, RIVAL_LEVEL]].max() <= walk.MAX_WALKED_LEVEL)
-        payloads = np.zeros((len(counts), size), np.int64)
-        for at, level in enumerate((kinds & 0xFFFF, kinds >> 16 & 0xFFFF)):
-            payloads[: len(kinds), at] = level | level**2 << walk.SQUARE_AT
-        payloads.view(np.uint16)[:, 8 : 8 + len(self.tallied)] = counts
-        adds = counts[len(kinds) :].any(axis=1)
-        return payloads, kind * size, np.arange(len(kinds), len(counts)) * size * adds
+        gains, taken = self.chain.gains[:, self.tallied], np.unique(self.gain)
+        ended = self.endings[:, self.tallied]
+        adding = ended.any(axis=1)
+        counts = np.zeros((1 + len(taken) + adding.sum(), 8 * self.vectors), np.int64)
+        counts[1:, : len(self.tallied)] = np.vstack([gains[taken], ended[adding]])
+        _require(len(taken) < walk.MAX_GAINS and counts.max() < walk.SATURATED)
+        self.largest_gain = int(counts[: 1 + len(taken)].max())
+        self.largest_ending = int(ended.max(initial=0))
+        ending_gain = (len(taken) + adding.cumsum()) * adding
+        packed = counts.astype(np.uint16).view(np.int64)
+        return packed, 1 + np.searchsorted(taken, self.gain), ending_gain
+
+    def _levels(self) -> tuple[Words, Words]:
+        """The different pairs of levels, and what a step to each node holds. In a round it is 0."""
+        both = self.facts[:, LEVEL] << 16 | self.facts[:, RIVAL_LEVEL]
+        pairs, pair = np.unique(both, return_inverse=True)
+        levels = np.stack([pairs >> 16, pairs & 0xFFFF], axis=1)
+        _require(len(pairs) <= walk.MAX_LEVELS and levels.max() <= walk.MAX_WALKED_LEVEL)
+        own = pair if self.chain.plan.game.rival else self.facts[:, LEVEL]
+        return levels | levels**2 << walk.SQUARE_AT, own
 
     def _aliases(self, steps: Words) -> Words:
         first, chance = self.first, self.chain.chance[self.edge]

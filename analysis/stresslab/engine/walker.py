@@ -31,7 +31,20 @@ class Walker:
         self.chain, self.plan = chain, chain.plan
         self.tables = WalkTables(chain)
         self._tallied, self._vectors = self.tables.tallied, self.tables.vectors
-        self._kernel = kernel(walk.walk, vectors=self._vectors)
+        self._kernel = kernel(
+            walk.walk, vectors=self._vectors, two_sided=int(bool(self.plan.game.rival))
+        )
+
+    def has_room(self) -> bool:
+        """The walk counts in 16 bits. Could every phase of every round add its most, and still fit?
+
+        A phase that repeats has no most, so then a pilot must also stay far below the limit.
+        """
+        phases, tables = self.plan.game.round, self.tables
+        most = tables.largest_gain * (self.plan.limit * len(phases) + 1) + tables.largest_ending
+        if most < walk.SATURATED and any(phase.repeats for phase in phases):
+            most = 16 * int(self.rows(0, 0, 256)[:, self._tallied].max(initial=0))
+        return most < walk.SATURATED
 
     def counts(self, seed: int, first: int, count: int) -> Counts:
         work, gains = self._new_work(seed), self.tables.endings

@@ -41,6 +41,10 @@ def vectors() -> int:
     raise NotImplementedError
 
 
+def two_sided() -> int:
+    raise NotImplementedError
+
+
 def roll_once(arguments: Words, dice: Any, outcome: Words) -> int:
     """Play a tabulated roll's own body. Returns how many numbers it put in `outcome`."""
     raise NotImplementedError

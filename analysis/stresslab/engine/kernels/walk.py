@@ -3,13 +3,12 @@
 The trials of a block move in lockstep, a round at a time. Their draws and look-ups do not wait for
 each other, and no branch of the inner loop depends on the dice.
 
-A step is one word: two flags, the number of edges of the node that it leads to, where its payload
-is, and that node's first edge, or the trial's ending if it ends there. A payload is two words
-of levels, then the gain, in 16-bit counts.
+A step is one word. It has two flags, the number of edges of the node that it leads to, which gain
+and which levels it brings, and that node's first edge, or the trial's ending if it ends there.
 """
 
 from stresslab.engine.kernels.aliases import take
-from stresslab.engine.kernels.hooks import vectors
+from stresslab.engine.kernels.hooks import two_sided, vectors
 from stresslab.engine.kernels.machine import (
     DONE,
     MAX_REPEATS,
@@ -26,22 +25,23 @@ from stresslab.engine.kernels.machine import (
 from stresslab.engine.kernels.streams import DRAW, ROUND, stir, trial_key
 
 ENDS, IN_ROUND = 1, 2  # a step with either flag set needs more doing before the next round
-EDGES_AT, PAYLOAD_AT, FIRST_AT = 2, 18, 42
-MAX_NODE_EDGES, MAX_PAYLOAD_WORDS, MAX_EDGES = 2**16 - 1, 2**24 - 1, 2**21 - 1
-MAX_LANES, MAX_WALKED_LEVEL, SQUARE_AT = 1024, 2**14 - 1, 24  # a level has its square above it
+EDGES_AT, GAIN_AT, LEVELS_AT, FIRST_AT = 2, 14, 30, 42
+MAX_NODE_EDGES, MAX_GAINS, MAX_LEVELS, MAX_EDGES = 2**12 - 1, 2**16 - 1, 2**12 - 1, 2**21 - 1
+MAX_LANES, MAX_WALKED_LEVEL, SQUARE_AT = 1024, 2**12 - 1, 25  # a level has its square above it
 SATURATED = 65_535
 STEP, KEY, TALLIES = range(3)  # the words of a lane
 
 
 class Walk(Struct):
     columns: Words
-    payloads: Words
+    gains: Words  # each in 16-bit counts
+    levels: Words  # in a two-sided game, pairs: the level, and the rival's
     tallied: int  # how many of the counts are in use
     start: int
     first_round: int  # 0 if the opening has to be drawn
     limit: int
     ending: Halves  # by a node's first edge: its ending, if the round limit cuts a trial there
-    ending_payload: Halves  # by ending; 0 adds nothing
+    ending_gain: Halves  # by ending; 0 adds nothing
     ending_breaks: Halves
     watches: int  # whether the first count is the one that means breaking
     seed_key: int
@@ -70,31 +70,36 @@ def tick(round_number: int, draw: int) -> int:
     return multiply_add(round_number, ROUND, multiply_add(draw + 1, DRAW, 0))
 
 
-def add_gain(lane: Words, payload: Words) -> None:
+def add_gain(lane: Words, gains: Words, gain: int) -> None:
     for vector in range(vectors()):
-        add_eight(after(lane, TALLIES + 2 * vector), after(payload, 2 + 2 * vector))
+        add_eight(after(lane, TALLIES + 2 * vector), after(gains, 2 * (gain * vectors() + vector)))
 
 
 def step_all(work: Walk, listed: Words, count: int, rounds: int, draw: int) -> int:
     """Move the listed lanes one step. Returns how many are now in `work.flagged`."""
-    columns, payloads, lanes, flagged = work.columns, work.payloads, work.lanes, work.flagged
-    offset, flags, mine, theirs = tick(rounds, draw), 0, 0, 0
+    columns, lanes, flagged = work.columns, work.lanes, work.flagged
+    gains, levels = work.gains, work.levels
+    offset, flags, mine, theirs, squares = tick(rounds, draw), 0, 0, 0, 0
     for at in range(count):
         lane = after(lanes, listed[at])
         step, bits = lane[STEP], stir(multiply_add(1, lane[KEY], offset))
-        lane[STEP] = take(columns, shift_right(step, FIRST_AT), step >> EDGES_AT & 0xFFFF, bits)
+        lane[STEP] = take(
+            columns, shift_right(step, FIRST_AT), step >> EDGES_AT & MAX_NODE_EDGES, bits
+        )
     for at in range(count):
         start = listed[at]
         lane = after(lanes, start)
         step = lane[STEP]
-        payload = after(payloads, step >> PAYLOAD_AT & MAX_PAYLOAD_WORDS)
-        mine += payload[0]
-        theirs += payload[1]
-        add_gain(lane, payload)
+        level = step >> LEVELS_AT & MAX_LEVELS
+        if two_sided():
+            mine, theirs = mine + levels[2 * level], theirs + levels[2 * level + 1]
+        else:  # the step holds the level itself, which saves a look-up
+            mine, squares = mine + level, squares + level * level
+        add_gain(lane, gains, step >> GAIN_AT & MAX_GAINS)
         flagged[flags] = start
         flags += step & (ENDS | IN_ROUND) != 0
     work.timeline[4 * rounds] += mine & 2**SQUARE_AT - 1
-    work.timeline[4 * rounds + 1] += shift_right(mine, SQUARE_AT)
+    work.timeline[4 * rounds + 1] += shift_right(mine, SQUARE_AT) + squares
     work.timeline[4 * rounds + 2] += theirs & 2**SQUARE_AT - 1
     work.timeline[4 * rounds + 3] += shift_right(theirs, SQUARE_AT)
     return flags
@@ -111,8 +116,8 @@ def finish(work: Walk, listed: Words, count: int, rounds: int, cut: int) -> None
         ending = shift_right(lane[STEP], FIRST_AT)
         if cut:
             ending = work.ending[ending]
-        if work.ending_payload[ending]:
-            add_gain(lane, after(work.payloads, work.ending_payload[ending]))
+        if work.ending_gain[ending]:
+            add_gain(lane, work.gains, work.ending_gain[ending])
         endings[ending] += 1
         broken += work.ending_breaks[ending]
         break_round = work.ending_breaks[ending] * max(1, rounds)
