@@ -24,7 +24,7 @@ bench: $(VENV)/.dev  ## needs a C compiler, and a quiet machine
 	$(BIN)/python benchmarks/bench.py
 
 reports: $(VENV)/.core  ## rebuild the PDFs in reports/
-	$(BIN)/stresslab run $(filter-out experiments/tour.toml,$(wildcard experiments/*.toml))
+	$(BIN)/stresslab run experiments
 
 notebooks: $(VENV)/.notebooks  ## run the notebooks again, and save their outputs
 	TQDM_DISABLE=1 $(BIN)/jupyter execute --inplace --NotebookClient.record_timing=False notebooks/*.ipynb

@@ -1,6 +1,8 @@
 """stresslab and its peers in turn, on the same scenarios. They must agree on the answer."""
 
+import json
 import random
+import re
 import runpy
 import statistics
 import sys
@@ -24,6 +26,11 @@ CASES = {
 }
 
 
+def _for_c(scenario):
+    """The peers take an amount with no dice as a number, not as text."""
+    return json.loads(re.sub(r'"(\d+)"', r"\1", scenario.model_dump_json()))
+
+
 def against_c():
     heading(
         "One thread against C, in millions of trials a second",
@@ -31,7 +38,7 @@ def against_c():
     )
     for name, (target, trials, changes) in CASES.items():
         for label, scenario in (name, case(name)), ("other settings", case(name).change(changes)):
-            system, settings = scenario.game.name, scenario.model_dump(mode="json")
+            system, settings = scenario.game.name, _for_c(scenario)
             ours = partial(sl.simulate, scenario, trials=trials, seed=7, threads=1, progress=False)
             direct = Sampler(Plan(scenario), "direct")
             result = ours()  # compiles; the timed runs still build their chain

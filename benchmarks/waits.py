@@ -36,6 +36,9 @@ def scaling():
         }
         return partial(sl.sweep, duel, axes, trials=trials, **QUIET)
 
+    def campaigns(*lengths):
+        return [simulate(campaign.change({"seasons": seasons}), 10**6) for seasons in lengths]
+
     def ratio(one, other):
         one(), other()
         slow, quick = in_turn(one, other)
@@ -44,11 +47,11 @@ def scaling():
     for label, scenario, trials in ("duel", duel, 10**8), ("party", party, 3 * 10**6):
         threads = (simulate(scenario, trials, threads=count) for count in (1, 2))
         row(f"Two threads against one, {label}", *at_least(ratio(*threads), 1.9))
-    longer = (simulate(campaign.change({"seasons": seasons}), 10**6) for seasons in (400, 40))
     for label, jobs, target in (
         ("Ten times the trials", (simulate(duel, 10**8), simulate(duel, 10**7)), 11),
         ("Ten times the cells", (sweep(100, 10**6), sweep(10, 10**6)), 11),
-        ("Ten times the seasons", longer, 11),
+        ("Ten times the seasons, 10 to 100", campaigns(100, 10), 11),
+        ("Ten times the seasons, 40 to 400", campaigns(400, 40), 11),
         (
             "100 cells of a million against 100 million",
             (sweep(100, 10**6), simulate(duel, 10**8)),

@@ -86,3 +86,9 @@ def test_the_catalogue_gives_each_path_its_kind_range_and_source():
     slots = catalogue(sl.Daggerheart())["party.0.stress_slots"]
     assert (slots.kind, slots.value, slots.source) == ("whole", 6, "text")
     assert slots.low <= 6 and slots.high >= 300
+
+
+def test_a_trial_of_several_fights_is_called_a_day():
+    day = sl.simulate(sl.Daggerheart(fights=3), trials=100, seed=7)
+    assert "100 days" in str(day) and "of days" in day.finding
+    assert "100 fights" in str(sl.simulate(sl.Daggerheart(), trials=100, seed=7))

@@ -1,5 +1,6 @@
 """A scenario made ready to run: its rules, starting state and metrics. This compiles nothing."""
 
+import copy
 import hashlib
 from collections.abc import Iterable
 from functools import cached_property
@@ -29,6 +30,9 @@ class Plan:
             raise RuleError(f"{type(scenario).__name__} has no rules yet. Give it to sl.Game(...)")
         self.scenario, self.game = scenario, scenario.game
         self.rules = rules or Rules(self.game, [find_house_rule(n) for n in scenario.house_rules])
+        if scenario.trial_name != self.game.trial_name:
+            self.game = copy.copy(self.game)
+            self.game.trial_name = scenario.trial_name
         self.start = self.game.start(scenario)
         if not isinstance(self.start, State):
             raise RuleError(f"{self.game.name}: state must give a State, not {self.start!r}")

@@ -66,6 +66,11 @@ class Scenario(Settings):
         """A new scenario with metrics of your own: `long_loss="b_wins given rounds > 10"`."""
         return self.change({"metrics": self.metrics | formulas})
 
+    @property
+    def trial_name(self) -> str:
+        """What one trial is called. A game overrides it where a setting makes a trial longer."""
+        return self.game.trial_name
+
     def cautions(self) -> list[str]:
         """Sentences on settings that cannot matter here, or that may surprise. Games add theirs."""
         return []

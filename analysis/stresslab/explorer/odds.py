@@ -60,7 +60,7 @@ def table(now: Result, start: Result) -> str:
 def _basis(result: Result) -> str:
     if not result.trials:
         return "Solved exactly."
-    sample = counted(result.trials, result.scenario.game.trial_name)
+    sample = counted(result.trials, result.scenario.trial_name)
     return f"A quick sample of {sample}. For finer figures, give .scenario to sl.simulate."
 
 

@@ -163,9 +163,9 @@ class Spiral(Study):
 
     @property
     def basis(self) -> str:
-        if len({one.game.trial_name for one in self.scenarios}) == 1:
+        if len({one.trial_name for one in self.scenarios}) == 1:
             return super().basis
-        own = counted(self.trials, self.scenario.game.trial_name)
+        own = counted(self.trials, self.scenario.trial_name)
         return super().basis.replace(own, counted(self.trials, "trial"))
 
     @property

@@ -70,7 +70,7 @@ class Study(ABC):
     @property
     def basis(self) -> str:
         """What the numbers rest on, such as "1,000,000 contests, seed 7"."""
-        sampled = f"{counted(self.trials, self.scenario.game.trial_name)}, seed {self.seed}"
+        sampled = f"{counted(self.trials, self.scenario.trial_name)}, seed {self.seed}"
         mixed = f"solved exactly where that was quicker, elsewhere {sampled}"
         return {"exact": "solved exactly", "mixed": mixed}.get(self.method, sampled)
 

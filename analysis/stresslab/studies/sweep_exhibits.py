@@ -42,7 +42,7 @@ def findings(sweep: "Sweep") -> list[str]:
         )
         found[1:1] = filter(None, trends)
     if sweep.unresolved:
-        trials, worst = plural(sweep.scenario.game.trial_name), max(sweep.unresolved.values())
+        trials, worst = plural(sweep.scenario.trial_name), max(sweep.unresolved.values())
         found.insert(
             0 if worst > 0.01 else len(found),
             f"In {len(sweep.unresolved):,} of {first[..., 0].size:,} cells, up to {share(worst)} "

@@ -147,6 +147,10 @@ class CortexDrama(TwoSided):
     growth: bool = setting(False, "Stress builds a Growth Pool, rolled when the episode ends")
     trait: StepPool = setting("2d8", "The dice that a Growth Pool must beat", label="Trait's dice")
 
+    @property
+    def trial_name(self) -> str:
+        return "episode" if self.scenes > 1 else super().trial_name
+
     def cautions(self) -> list[str]:
         found = [*self._idle(self.a, self.b, "a"), *self._idle(self.b, self.a, "b")]
         if self.trigger_price and not self.plot_points:

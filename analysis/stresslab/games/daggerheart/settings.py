@@ -101,6 +101,10 @@ class Daggerheart(OpenEnded):
                 )
         return self
 
+    @property
+    def trial_name(self) -> str:
+        return "day" if self.fights > 1 else super().trial_name
+
     def cautions(self) -> list[str]:
         found = list(self._day_cautions())
         for at, character in enumerate(self.party):
