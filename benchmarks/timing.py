@@ -12,7 +12,8 @@ import stresslab as sl
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
-_PEAK = "\nimport resource\nprint(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+# getrusage would report the parent's peak too.
+_PEAK = "\nprint(Path('/proc/self/status').read_text().partition('VmHWM:')[2].split()[0])"
 
 
 def case(name):
@@ -41,12 +42,12 @@ def python(*arguments, **environment):
 
 
 def peak_megabytes(code):
-    """Run code in a new process. Returns its peak memory, and what it printed."""
+    """Run code in a new process, on Linux. Returns its peak memory, and what it printed."""
     prelude = (
         f"import sys\nsys.path.insert(0, {str(ROOT / 'benchmarks')!r})\nfrom timing import *\n"
     )
     *printed, peak = python("-c", prelude + code + _PEAK).split()
-    return int(peak) / (2**20 if sys.platform == "darwin" else 2**10), printed
+    return int(peak) / 2**10, printed
 
 
 def agree(what, ours, theirs, within):

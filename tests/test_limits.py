@@ -6,14 +6,13 @@ import sys
 
 import pytest
 
-pytest.importorskip("resource")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux to cap memory")
 
 CAPPED = """
-import resource, sys
-if sys.platform == "linux":
-    resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+import resource
+resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
 import stresslab as sl
-peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+peak = lambda: open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]
 """
 REFUSALS = {
     "sl.CortexDrama(a={'pool': '21d6'})": "limit of 20 dice",
@@ -55,8 +54,9 @@ print(solution.chain.nodes, solution.values()["party_wins"] + solution.values()[
 
 def test_memory_does_not_grow_with_the_trials():
     run = "sl.simulate(sl.CortexDrama(), trials={}, threads=2)\nprint(peak())\n"
+    capped(run.format(10**6))  # so that compiling is not counted
     few, many = map(int, capped(run.format(10**6) + run.format(10**8)))
-    assert many < 1.1 * few
+    assert many < few + 50_000  # kilobytes; a byte for each trial would be twice that
 
 
 @pytest.mark.parametrize("game", ["cortex_drama", "daggerheart"])

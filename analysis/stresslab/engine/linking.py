@@ -10,7 +10,7 @@ import enum
 import hashlib
 import sys
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -20,7 +20,10 @@ from stresslab.dice import Amount
 from stresslab.engine.dice import tabulated
 from stresslab.engine.house_rules import Rule
 
+_SELF_DESCRIBING = (int, float, str, range, np.generic, Amount)
 
+
+@cache
 def is_library(module: str | None) -> bool:
     package = (module or "").partition(".")[0]
     return package in ("numpy", "numba") or package in sys.stdlib_module_names
@@ -35,14 +38,14 @@ class Linker:
         self.copies: list[FunctionType] = []
         self.rolls: list[FunctionType] = []  # the bodies of tabulated rolls
         self._linked: dict[Rule, tuple[Any, int]] = {}
-        self._digest = hashlib.sha256()
+        self._facts: list[object] = []
 
     @property
     def digest(self) -> str:
-        return self._digest.hexdigest()
+        return hashlib.sha256(repr(self._facts).encode()).hexdigest()
 
     def note(self, *facts: object) -> None:
-        self._digest.update(repr(facts).encode())
+        self._facts.append(facts)
 
     def link(self, value: Any, user: Rule | None = None) -> Any:
         """The copy of a value that the function `user` refers to."""
@@ -75,7 +78,8 @@ class Linker:
         scope = {"__builtins__": __builtins__, "__name__": body.__module__}
         copy = FunctionType(body.__code__, scope, body.__name__, body.__defaults__, cells)
         copy.__kwdefaults__ = body.__kwdefaults__
-        self.note(_describe([body.__defaults__, *(body.__kwdefaults__ or {}).items()]))
+        if body.__defaults__ or body.__kwdefaults__:
+            self.note(_describe([body.__defaults__, *(body.__kwdefaults__ or {}).items()]))
         self.copies.append(copy)
         self.rolls += [] if body is function else [copy]
         linked = (self.plain if body is function else self.roll)(copy, body)
@@ -114,6 +118,8 @@ def _read(code: CodeType) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
 
 def _describe(value: Any) -> object:
     """All of a constant that compiled code could depend on."""
+    if value is None or (isinstance(value, _SELF_DESCRIBING) and not isinstance(value, enum.Enum)):
+        return repr(value)
     if isinstance(value, tuple | list):
         return _describe(type(value)), [_describe(item) for item in value]
     if isinstance(value, set | frozenset):
@@ -126,6 +132,4 @@ def _describe(value: Any) -> object:
         return [(name, member.value) for name, member in value.__members__.items()]  # type: ignore[var-annotated]
     if isinstance(value, type):
         return value.__name__, getattr(value, "_fields", ()), getattr(value, "_field_defaults", ())
-    if value is None or isinstance(value, int | float | str | range | np.generic | Amount):
-        return repr(value)
     return getattr(value, "__name__", type(value).__name__)

@@ -9,7 +9,7 @@ from stresslab.engine.kernels.streams import seed_key
 MAX_ARGUMENTS = 24
 MAX_OUTCOME = 32
 REQUEST_SIZE = 3 + 3 * MAX_ARGUMENTS
-SALTS = [seed_key(at) | 1 for at in range(MAX_ARGUMENTS + 1)]
+SALTS = [seed_key(at) | 1 for at in range(MAX_OUTCOME)]
 
 
 class Request(NamedTuple):
@@ -20,8 +20,7 @@ class Request(NamedTuple):
 
 
 def read_request(request: Words) -> Request:
-    key, roll, count, *rest = request.tolist()
-    words = rest[: 3 * count]
+    key, roll, _, *words = request[: 3 + 3 * request.item(2)].tolist()
     shapes = tuple(words[::3])
     del words[::3]
     return Request(key, roll, shapes, words)

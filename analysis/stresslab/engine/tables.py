@@ -20,13 +20,13 @@ from stresslab.engine.kernels.machine import (
     RUNAWAY,
     Struct,
     Words,
-    shift_right,
 )
-from stresslab.engine.native.cache import kernel
+from stresslab.engine.native.cache import Kernel, kernel
 from stresslab.engine.requests import (
     MAX_ARGUMENTS,
     MAX_OUTCOME,
     REQUEST_SIZE,
+    SALTS,
     Request,
     read_request,
 )
@@ -67,11 +67,12 @@ class Tables:
         self.rules = rules
         self.rows: dict[int, Words] = {}
         self.words = 0
-        self._bits = 8
+        self._bits = 13
         self._directory = np.zeros(2 << self._bits, np.int64)
         self._request = np.zeros(REQUEST_SIZE, np.int64)
-        self._free = np.empty(_BLOCK, np.int64)
+        self._free, self._free_at = np.empty(0, np.int64), 0
         self._folds: list[Fold] = []
+        self._kernels: dict[object, tuple[Kernel, int]] = {}
 
     def run(self, call: Callable[[Struct], int], work: Struct, dice: Stream) -> int:
         """Call a kernel until it stops for something other than a missing row."""
@@ -92,13 +93,15 @@ class Tables:
     def row(self, request: Request) -> Words:
         if request.key not in self.rows:
             work = self._folds.pop() if self._folds else _new_fold()
-            self._enter(request.key, self._fold(work, request))
+            self._fold(work, request)
             self._folds.append(work)
         return self.rows[request.key]
 
-    def _fold(self, work: Fold, request: Request) -> Words:
-        body = kernel(play_branch, self.rules, roll=request.roll, arguments=request.shapes)
-        call, work.play_branch = kernel(fold), body.address
+    def _fold(self, work: Fold, request: Request) -> None:
+        if (which := (request.roll, request.shapes)) not in self._kernels:
+            body = kernel(play_branch, self.rules, roll=request.roll, arguments=request.shapes)
+            self._kernels[which] = kernel(fold), body.address
+        call, work.play_branch = self._kernels[which]
         work.arguments[: len(request.words)] = request.words
         work.point, work.row_size = -1, 0
         while True:
@@ -119,32 +122,37 @@ class Tables:
             raise self._error(request, "is called with too many different arguments to tabulate")
         if size > len(self._free):
             self._free = np.empty(max(size, _BLOCK), np.int64)
+            self._free_at = self._free.ctypes.data
         row, self._free = self._free[:size], self._free[size:]
         row[:] = work.row[:size]
-        return row
+        self.rows[request.key] = row
+        self._enter(request.key, self._free_at)
+        self._free_at += 8 * size
 
     def _error(self, request: Request, cause: str) -> TooLargeError:
         code = self.rules.rolls[request.roll].__code__
         where = code.co_filename, code.co_firstlineno, code.co_name
         return TooLargeError(str(located(f"the roll {code.co_name} {cause}", *where)))
 
-    def _enter(self, key: int, row: Words) -> None:
-        self.rows[key] = row
-        keys = [key]
-        # So sparse that a first probe nearly always hits: a second one is a mispredicted branch.
-        if len(self.rows) * (128 if self._bits < 16 else 8) > 1 << self._bits:
+    def _enter(self, key: int, address: int) -> None:
+        """The directory is so sparse that a first probe nearly always hits: a second one is a
+        mispredicted branch."""
+        entries = [(key, address)]
+        if len(self.rows) * (32 if self._bits < 16 else 8) > 1 << self._bits:
+            entries += [(each, row.ctypes.data) for each, row in self.rows.items() if each != key]
             self._bits += 2
-            self._directory, keys = np.zeros(2 << self._bits, np.int64), list(self.rows)
-        slots = self._directory.data
-        for each in keys:
-            slot = shift_right(each, 64 - self._bits)
+            self._directory = np.zeros(2 << self._bits, np.int64)
+        slots, size = self._directory.data, 1 << self._bits
+        for each, at in entries:
+            slot = each >> 64 - self._bits & size - 1
             while slots[2 * slot + 1]:
-                slot = (slot + 1) % (1 << self._bits)
-            slots[2 * slot], slots[2 * slot + 1] = each, self.rows[each].ctypes.data
+                slot = (slot + 1) % size
+            slots[2 * slot], slots[2 * slot + 1] = each, at
 
 
 def _new_fold() -> Fold:
     work = Fold(dice=new_branches(), index=new_index(1 << 12), chance=np.zeros(0))
+    work.salts = np.array(SALTS)
     sizes = {"arguments": 2 * MAX_ARGUMENTS, "outcome": MAX_OUTCOME, "row": 1 << 12}
     for name in "arguments", "outcome", "row", "depth", "start", "order", "store":
         setattr(work, name, np.zeros(sizes.get(name, 1), np.int64))

@@ -41,7 +41,7 @@ def read_number(value: object) -> object:
 
 def plain_name(text: object) -> str:
     """`Least used` and `least-used` are both `least_used`."""
-    return re.sub(r"[\s-]+", "_", str(text).strip().lower())
+    return "_".join(str(text).lower().replace("-", " ").split())
 
 
 def _only_step_dice(pool: Pool) -> Pool:

@@ -64,8 +64,11 @@ class Result(Study):
 
     @cached_property
     def table(self) -> "pd.DataFrame":
-        rows = ((metric.name, *self[metric.name]) for metric in self.shown)
-        return frame(rows, ["metric", "value", "low", "high"], "metric")
+        import pandas as pd
+
+        names = [metric.name for metric in self.shown]
+        values = np.array([self[name] for name in names], float)
+        return pd.DataFrame(values, pd.Index(names, name="metric"), ["value", "low", "high"])
 
     def tidy(self) -> "pd.DataFrame":
         return self.table.reset_index().assign(method=self.method, trials=self.trials)

@@ -21,9 +21,10 @@ from stresslab.engine.kernels.machine import (
     bits_of,
     call_kernel,
     multiply_add,
+    shift_right,
 )
 from stresslab.engine.kernels.rows import CHANCE, HEAD, VALUES, seal
-from stresslab.engine.kernels.streams import DRAW, mix
+from stresslab.engine.kernels.streams import DRAW
 
 AN_OUTCOME = -1
 MAX_DEPTH = 5000
@@ -35,6 +36,7 @@ class Fold(Struct):
     dice: Branches
     arguments: Words
     outcome: Words
+    salts: Words  # random odd multipliers, which make the key of an outcome
     width: int
     index: Index  # of points and outcomes alike
     chance: Floats
@@ -74,7 +76,7 @@ def fold(work: Fold) -> int:
     if work.point < 0:
         clear(work.index)
         work.point = work.midway = work.branches = 0
-        note(work, 1, 0, dice.tape, 0, 1.0)
+        note(work, DRAW, 0, dice.tape, 0, 1.0)
     pause_at = work.branches + SLICE
     while work.point < work.index.count:
         point = work.point
@@ -99,7 +101,8 @@ def fold(work: Fold) -> int:
             elif status == DONE:
                 key = 0
                 for at in range(work.width):
-                    key = mix(multiply_add(work.outcome[at], DRAW, key))
+                    word = work.outcome[at]  # the shift brings high bits down to count
+                    key = multiply_add(word ^ shift_right(word, 32), work.salts[at], key)
                 note(work, key, AN_OUTCOME, work.outcome, work.width, dice.weight)
             elif status != NEGLIGIBLE:
                 return status

@@ -71,10 +71,11 @@ def _shape(hint: Any) -> Shape:
 def _field(name: str, at: int, shape: Shape) -> property:
     if isinstance(shape, Scalar):
         kind = shape.kind
-        return property(
-            lambda self: self.views[kind][at],
-            lambda self, value: self.views[kind].__setitem__(at, value),
-        )
+
+        def put(self: Struct, value: Any) -> None:
+            self.views[kind][at] = value
+
+        return property(lambda self: self.views[kind][at], put)
 
     def hold(self: Struct, value: Any) -> None:
         if isinstance(shape, Memory):
