@@ -27,7 +27,8 @@ reports: $(VENV)/.core  ## rebuild the PDFs in reports/
 	$(BIN)/stresslab run experiments
 
 notebooks: $(VENV)/.notebooks  ## run the notebooks again, and save their outputs
-	TQDM_DISABLE=1 $(BIN)/jupyter execute --inplace --NotebookClient.record_timing=False notebooks/*.ipynb
+	TQDM_DISABLE=1 $(BIN)/jupyter nbconvert --log-level=WARN --to notebook --execute --inplace \
+		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 docs: $(VENV)/.core  ## rewrite the generated tables and the README's plot
 	$(BIN)/python docs/generate.py

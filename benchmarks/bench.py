@@ -18,6 +18,7 @@ SECTIONS = {
     "memory": waits.memory,
     "command": waits.command,
     "studies": waits.studies,
+    "notebooks": waits.notebooks,
 }
 
 if __name__ == "__main__":

@@ -1,12 +1,16 @@
 """How the waits grow with the job, and how long the command and the studies take."""
 
+import itertools
+import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import stresslab as sl
+from stresslab.explorer import odds
 from timing import (
     CASES,
+    ROOT,
     at_least,
     at_most,
     case,
@@ -162,3 +166,21 @@ def studies():
                 seconds = timed(action)[0]
                 times.append(seconds if seconds > 10 else timed(action)[0])
             row(label, *(f"{seconds:.2g} s" for seconds in times))
+
+
+def notebooks():
+    heading("In a notebook", "What", "Time", "Against matplotlib alone")
+    for name, path in ("drama_duel", "decisive_margin"), ("daggerheart_party", "party.0.evasion"):
+        board, values = sl.explore(case(name), settings=[path]), itertools.count(6)
+        slider = board.controls[path].inputs[-1]
+        move, draw = in_turn(
+            lambda slider=slider, values=values: setattr(slider, "value", next(values)),
+            partial(odds.picture, board.result, sl.simulate(case(name), trials=1000)),
+            turns=9,
+        )
+        row(f"A slider's redraw, `{name}`", f"{move * 1e3:.0f} ms", f"{move / draw:.2g}x")
+    with tempfile.TemporaryDirectory() as scratch:
+        copies = [shutil.copy(path, scratch) for path in sorted(ROOT.glob("notebooks/*.ipynb"))]
+        runs = [partial(python, "-m", "jupyter", "execute", copy) for copy in copies]
+        times = [min(timed(run)[0] for _ in range(2)) for run in runs]
+    row("Running a whole notebook", f"{min(times):.1f} to {max(times):.1f} s", "")

@@ -28,6 +28,7 @@ from stresslab.studies.wording import brief, counted, listed
 if TYPE_CHECKING:
     import pandas as pd
 
+TRIALS_A_STEP = 200_000  # there are dozens of steps, and pairing makes this enough to rank them
 _MOST_PLOTTED = 15
 _MOST_LISTED = 30
 _ALIKE = 1.25  # effects within this ratio are "about as much"
@@ -45,6 +46,8 @@ def sensitivity(
     The metric is the chance of winning, or else of breaking, unless another is named. `settings`
     are paths; without them, every setting that can matter is moved.
     """
+    if keywords.get("trials") is None:
+        keywords["trials"] = TRIALS_A_STEP
     options = check_options(**keywords)
     base, chosen, moves = check_sensitivity(scenario, metric=metric, settings=settings)
     cautions = warn_of(scenario.cautions())
