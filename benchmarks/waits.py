@@ -172,7 +172,7 @@ def notebooks():
     heading("In a notebook", "What", "Time", "Against matplotlib alone")
     for name, path in ("drama_duel", "decisive_margin"), ("daggerheart_party", "party.0.evasion"):
         board, values = sl.explore(case(name), settings=[path]), itertools.count(6)
-        slider = board.controls[path].inputs[-1]
+        slider = board.controls[path].inputs[0]
         move, draw = in_turn(
             lambda slider=slider, values=values: setattr(slider, "value", next(values)),
             partial(odds.picture, board.result, sl.simulate(case(name), trials=1000)),

@@ -3,15 +3,15 @@
 import copy
 import hashlib
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from stresslab.engine.house_rules import find_house_rule
 from stresslab.engine.image import Image
-from stresslab.engine.kernels.machine import Words
-from stresslab.engine.metrics import OWN_COLUMNS, Metric, find_metrics
+from stresslab.engine.kernels.machine import Floats, Words
+from stresslab.engine.metrics import OWN_COLUMNS, Columns, Metric, Place, find_metrics
 from stresslab.engine.native.cache import engine_digest
 from stresslab.engine.rules import Rules
 from stresslab.engine.scenario import MAX_ROUNDS, OpenEnded, Scenario
@@ -92,11 +92,17 @@ class Plan:
 
     def as_columns(self, tallies: Any) -> Words:
         """Turn rows with a number for each tally into rows with one for each column."""
-        order = {place: at for at, place in enumerate(self.image.tallies)}
-        sums = np.zeros((len(order), self.columns))
-        for column, places in enumerate(self._places, OWN_COLUMNS):
-            sums[[order[place] for place in places], column] = 1
+        sums = _sums(tuple(self.image.tallies), self._places)
         return np.asarray(tallies @ sums, np.int64)
+
+
+@lru_cache(maxsize=16)
+def _sums(tallies: tuple[Place, ...], columns: Columns) -> Floats:
+    order = {place: at for at, place in enumerate(tallies)}
+    sums = np.zeros((len(order), OWN_COLUMNS + len(columns)))
+    for column, places in enumerate(columns, OWN_COLUMNS):
+        sums[[order[place] for place in places], column] = 1
+    return sums
 
 
 def plans(scenarios: Iterable[Scenario]) -> list[Plan]:
