@@ -13,6 +13,7 @@ import stresslab as sl
 class Trial(sl.OpenEnded):
     size: int = sl.setting(3, "A number", 0, 10**9)
     faces: tuple[int, ...] = sl.setting((4, 6, 8), "Some numbers")
+    tone: Literal["light", "grim"] = sl.setting("light", "A choice")
 
 class Hero(sl.State):
     stress: int = sl.counter(high=100)

@@ -14,6 +14,12 @@ WHEN_COMPILING = {
     "hero.wide = game.sise  # here": "Did you mean 'size'",
     "game.size = 2  # here": "size cannot be replaced",
     "hero.done = 2  # here": "True or False",
+    "hero.mood = 2  # here": "mood holds a word",
+    "hero.wide = 'wild'  # here": "wide cannot hold a word",
+    "hero.done = hero.mood == 'wilde'  # here": "mood is never 'wilde'.*Did you mean 'wild'",
+    "hero.done = 'Calm' != hero.mood  # here": "mood is never 'Calm'",
+    "hero.done = hero.mood in ('calm', 'wilde')  # here": "mood is never 'wilde'",
+    "hero.done = game.tone == 'grimm'  # here": "tone is never 'grimm'",
     "hero.wide = random.randint(1, 6)  # here": "takes chance from random",
     "hero.wide = randint(1, 6)  # here": "takes chance from random",
     "hero.wide = np.random.randint(1, 6)  # here": "takes chance from numpy.random",
@@ -45,6 +51,8 @@ WHEN_PLAYING = {
     "hero.wide = 6 // (dice.die(6) - 1)  # here": "by zero",
     "hero.wide = dice.die(game.size - 3)  # here": "a die needs 1 to",
     "hero.done = dice.chance(game.size / 2)  # here": "from 0 to 1, not 1.5",
+    "hero.mood = ('calm', 'wilde')[dice.die(2) - 1]  # here": "mood is never 'wilde'",
+    "for _ in range(10**15):  # here\n    hero.wide = dice.die(1)": "still going",
     "hero.wide = look(3, dice)": "index out of range",
     "while hero.stress < 5:  # here\n    hero.wide = 1": "never ends",
 }
@@ -124,6 +132,7 @@ def test_a_game_with_no_end_is_refused_at_once():
     ("given", "message"),
     [
         ("total=3", "total is a tally, so it must start at 0"),
+        ("mood='wilde'", "mood is never 'wilde'"),
         ("wide=1.5", "wide is declared as int"),
     ],
 )

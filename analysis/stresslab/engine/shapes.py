@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 from pydantic import BaseModel
 
 from stresslab.dice import Amount, Pool, Weights
-from stresslab.engine.state import Range, State
+from stresslab.engine.state import Range, State, words_in
 from stresslab.errors import RuleError
 
 Role = Literal["constant", "state", "tally", "work"]
@@ -50,6 +50,7 @@ class Scalar(Shape):
     kind: Literal["int", "bool", "float", "word"]
     role: Role = "constant"
     range: Range | None = None
+    words: tuple[str, ...] = ()  # all that a Literal may be
 
 
 @dataclasses.dataclass(frozen=True)
@@ -109,7 +110,7 @@ def _shape_of_class(cls: type) -> Record:
         hints = {name: field.annotation for name, field in cls.model_fields.items()}
     else:
         hints = get_type_hints(cls)
-    shapes = {name: _constant(hint) for name, hint in hints.items()}
+    shapes = {name: _word(hint, "constant") or _constant(hint) for name, hint in hints.items()}
     return Record(cls.__name__, tuple((name, shape) for name, shape in shapes.items() if shape))
 
 
@@ -128,11 +129,13 @@ def shape_of_value(value: object) -> Shape:
 
 def _bare(hint: Any) -> Any:
     hint = get_args(hint)[0] if get_origin(hint) is Annotated else hint
-    if get_origin(hint) is not Literal:
-        return hint
-    for choice in get_args(hint):
-        word_code(str(choice))
-    return type(get_args(hint)[0])
+    for word in words_in(hint):
+        word_code(word)
+    return type(get_args(hint)[0]) if get_origin(hint) is Literal else hint
+
+
+def _word(hint: Any, role: Role) -> Scalar | None:
+    return Scalar("word", role, words=words_in(hint)) if _bare(hint) is str else None
 
 
 def _constant(hint: Any) -> Shape | None:
@@ -172,4 +175,6 @@ def _changing(hint: Any, field: "dataclasses.Field[Any]") -> Shape | None:
     bare = _bare(hint)
     if bare is int or role == "tally":
         return Scalar("int", role, field.metadata.get("range", Range()))
-    return Scalar(KINDS[bare], role) if bare is bool or (bare is str and hint is not str) else None
+    if bare is bool:
+        return Scalar("bool", role)
+    return None if hint is str else _word(hint, role)

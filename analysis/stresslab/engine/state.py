@@ -3,9 +3,9 @@
 import copy
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Literal, Self, dataclass_transform, get_args, get_origin
 
-from stresslab.errors import RuleError
+from stresslab.errors import RuleError, suggestion
 
 LOWEST, HIGHEST = -(2**31), 2**31 - 1
 MAX_TALLY = 2**24 - 1
@@ -116,7 +116,21 @@ def _checked(field: "dataclasses.Field[Any]", value: Any) -> Any:
             f"{field.name} would become {value:,}, outside its range of "
             f"{limits.low:,} to {limits.high:,}"
         )
+    if isinstance(value, str) and (words := words_in(field.type)) and value not in words:
+        raise RuleError(unknown_word(field.name, value, words))
     return value
+
+
+def words_in(hint: Any) -> tuple[str, ...]:
+    """The words of a Literal, or of a list of one."""
+    if get_origin(hint) is list:
+        return words_in(get_args(hint)[0])
+    choices = get_args(hint) if get_origin(hint) is Literal else ()
+    return tuple(choice for choice in choices if isinstance(choice, str))
+
+
+def unknown_word(name: str, word: str, words: Sequence[str]) -> str:
+    return f"{name} is never {word!r}. {suggestion(word, words)}"
 
 
 def _check_rise(field: "dataclasses.Field[Any]", old: Any, new: Any) -> None:

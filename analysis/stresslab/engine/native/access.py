@@ -5,6 +5,7 @@ and can keep them in registers.
 """
 
 import operator
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -31,7 +32,7 @@ from stresslab.engine.native.views import (
     WordType,
     type_of,
 )
-from stresslab.engine.shapes import Record, Scalar, Series, Shape
+from stresslab.engine.shapes import Record, Scalar, Series, Shape, word_code
 from stresslab.engine.state import MAX_TALLY
 
 
@@ -90,6 +91,9 @@ def write(builder: Any, shape: Scalar, address: Any, name: str, value: Any) -> N
     elif limits := shape.range:
         above = builder.sub(value, I64(limits.low))
         stop_if(builder, builder.icmp_unsigned(">", above, I64(limits.high - limits.low)), FAULT)
+    elif shape.words:
+        differs = [builder.icmp_signed("!=", value, I64(word_code(word))) for word in shape.words]
+        stop_if(builder, reduce(builder.and_, differs), FAULT)
     tag(builder, builder.store(value, address), name)
 
 

@@ -10,8 +10,9 @@ from numba.core.compiler_machinery import AnalysisPass, register_pass
 
 from stresslab.engine.native.access import is_writable
 from stresslab.engine.native.rewriting import error_at
-from stresslab.engine.native.views import WORD, RecordType, SeriesType
+from stresslab.engine.native.views import WORD, RecordType, SeriesType, Word
 from stresslab.engine.shapes import AMOUNT, SHAPES, WEIGHTS, Record, Scalar, Shape
+from stresslab.engine.state import unknown_word
 from stresslab.errors import suggestion
 
 _WHOLE = (types.Integer, types.Boolean, types.IntEnumMember)
@@ -57,6 +58,9 @@ class CheckRule(AnalysisPass):
                 raise error_at("a rule cannot call itself. Use a loop", state, step.loc)
             if _is_operation(step.value, operator.invert) and kind == types.boolean:
                 raise error_at('~ does not mean "not" in Python. Write not', state, step.loc)
+            if _is_operation(step.value, operator.eq, operator.ne, operator.contains):
+                _check_words(state, step, step.value.lhs, step.value.rhs)
+                _check_words(state, step, step.value.rhs, step.value.lhs)
             shape, name = _read_from(state, step.value)
             if (
                 isinstance(shape, Scalar)
@@ -69,9 +73,31 @@ class CheckRule(AnalysisPass):
         return False
 
 
-def _is_operation(value: Any, operation: Any) -> bool:
-    kinds = ("unary", "inplace_binop")
-    return isinstance(value, ir.Expr) and value.op in kinds and value.fn is operation
+def _is_operation(value: Any, *operations: Any) -> bool:
+    kinds = ("unary", "binop", "inplace_binop")
+    return isinstance(value, ir.Expr) and value.op in kinds and value.fn in operations
+
+
+def _source(state: Any, variable: Any) -> Any:
+    return ir_utils.guard(ir_utils.get_definition, state.func_ir, variable)
+
+
+def _check_words(state: Any, step: Any, field: Any, other: Any) -> None:
+    """A comparison with a misspelt word would just never hold."""
+    shape, name = _read_from(state, _source(state, field))
+    if isinstance(shape, Scalar) and shape.words:
+        for word in _constants(state, other):
+            if isinstance(word, Word) and word.text not in shape.words:
+                raise error_at(unknown_word(name, word.text, shape.words), state, step.loc)
+
+
+def _constants(state: Any, variable: Any) -> list[Any]:
+    """The constant in a variable, or those in its tuple or list."""
+    source = _source(state, variable)
+    if isinstance(source, ir.Global):
+        return list(source.value) if isinstance(source.value, tuple) else [source.value]
+    is_built = isinstance(source, ir.Expr) and source.op in ("build_tuple", "build_list")
+    return [one for item in source.items for one in _constants(state, item)] if is_built else []
 
 
 def _tally_cause(name: str) -> str:
@@ -83,10 +109,9 @@ def _place(state: Any, holder: Any, attribute: str | None) -> tuple[Shape | None
     if isinstance(kind, RecordType) and attribute:
         return dict(kind.shape.fields).get(attribute), attribute
     if isinstance(kind, SeriesType):
-        source = ir_utils.guard(ir_utils.get_definition, state.func_ir, holder)
-        return kind.shape.item, source.attr if isinstance(
-            source, ir.Expr
-        ) and source.op == "getattr" else "this list"
+        source = _source(state, holder)
+        is_field = isinstance(source, ir.Expr) and source.op == "getattr"
+        return kind.shape.item, source.attr if is_field else "this list"
     return None, ""
 
 
@@ -115,6 +140,9 @@ def _check_store(state: Any, step: Any) -> Any:
         cause = f"{name} cannot be replaced. Rules change only the numbers in the state"
         raise error_at(cause, state, step.loc)
     assert isinstance(shape, Scalar)
+    if (shape.kind == "word") != (kind == WORD):
+        cause = "holds a word, and this is not one" if kind != WORD else "cannot hold a word"
+        raise error_at(f"{name} {cause}", state, step.loc)
     if shape.kind == "bool" and not isinstance(kind, types.Boolean):
         raise error_at(f"{name} holds True or False, but this gives a number", state, step.loc)
     if kind != WORD and not isinstance(kind, _WHOLE):
@@ -122,10 +150,10 @@ def _check_store(state: Any, step: Any) -> Any:
         raise error_at(cause, state, step.loc)
     if shape.role != "tally":
         return None
-    total = ir_utils.guard(ir_utils.get_definition, state.func_ir, step.value)
+    total = _source(state, step.value)
     if not _is_operation(total, operator.iadd):
         raise error_at(_tally_cause(name), state, step.loc)
-    return ir_utils.guard(ir_utils.get_definition, state.func_ir, total.lhs)
+    return _source(state, total.lhs)
 
 
 def reword(error: Exception) -> str:

@@ -33,7 +33,8 @@ class LowerLoops(lowering.Lower):
         super().pre_block(block)
         if id(block) not in self.tops:
             return
-        if not list(block.find_exprs("iternext")):
+        over = [self.typeof(step.value.name) for step in block.find_exprs("iternext")]
+        if not over or isinstance(over[0], types.RangeIteratorType):
             self._count_turn(self.tops[id(block)])
         if hasattr(self.rule, "merge"):
             self._merge(self.tops[id(block)])
