@@ -6,6 +6,7 @@ import sys
 from unittest import mock
 
 import matplotlib
+import matplotlib.font_manager
 import pypdf
 import pytest
 from hypothesis import given, settings
@@ -117,6 +118,15 @@ def test_a_name_reaches_the_tables_the_story_and_the_assumptions(tmp_path):
     text = "".join(pages(sl.report(sl.simulate(fight, trials=100, seed=1), tmp_path / "a.pdf")))
     body, assumptions = text.split("Whatthefindingsreston")
     assert squeezed(AWKWARD) in body and squeezed(f"{AWKWARD}: 9") in assumptions
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_script_that_our_fonts_lack_is_set_in_one_of_the_machines():
+    if not any("CJK" in font for font in matplotlib.font_manager.findSystemFonts()):
+        pytest.skip("this machine has no Noto CJK font")
+    figure = part_of(FigureExhibit("Plot", "", lambda ax: ax.set_xlabel("压力")))
+    pdf = render(Document("ストレス", "", [Section("S", parts=[figure])]))
+    assert b"CJK" in pdf and "ストレス" in pages(pdf)[0] and "压力" in pages(pdf)[0]
 
 
 def test_a_figure_is_vector_with_text_that_can_be_selected():

@@ -1,6 +1,7 @@
 """A study's exhibits as plain data: a figure is drawn once, and kept as SVG text."""
 
 import io
+import warnings
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,7 +46,8 @@ def _svg(exhibit: FigureExhibit) -> str:
 
     # Text stays text, ids repeat from run to run, and a notebook's own style stays out.
     plain = {"svg.fonttype": "none", "svg.hashsalt": "stresslab", "text.parse_math": False}
-    with matplotlib.style.context(["default", plain]):
+    with matplotlib.style.context(["default", plain]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|.* natively")  # Typst finds the font
         figure = matplotlib.figure.Figure((WIDTH, exhibit.size[1]), layout="constrained")
         exhibit.draw(figure.add_subplot())
         if len(titled := [ax for ax in figure.axes if ax.get_title("left")]) == 1:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def render(document: "Document") -> bytes:
-    """The PDF. The same document gives the same bytes, whatever fonts the machine has."""
+    """The PDF. Letters that our fonts lack are set in the machine's own."""
     import matplotlib
     import typst
 
@@ -17,7 +17,6 @@ def render(document: "Document") -> bytes:
     return typst.compile(
         str(resources.files(__package__) / "template" / "report.typ"),
         font_paths=[str(fonts)],
-        ignore_system_fonts=True,
         pdf_tags=False,  # tags for every table cell would nearly triple the size
         sys_inputs={"document": document.to_json()},
     )
