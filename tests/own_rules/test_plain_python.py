@@ -46,7 +46,7 @@ ORDINARY = [
     for at, sides in enumerate(game.faces):
         hero.total += at * sides * roll.same
     hero.total += roll.high + max(hero.slots) + sum(game.faces) + (3 in hero.slots)
-    hero.total += hero.mood in ("wild", "lost")
+    hero.total += hero.mood in ("wild",)
     print(hero.mood)
     dice.tell(f"{hero.mood.title()} at {round(roll.high / 3, 2)}, {hero.slots}")
     dice.tell("{} and {}", roll.high, " ".join(str(n) for n in hero.slots))
