@@ -62,6 +62,13 @@ def test_with_no_settings_named_all_are_moved_and_the_exhibits_stay_small(name):
     assert len(found.plot().get_yticklabels()) <= 15
 
 
+def test_no_step_leads_to_or_from_a_zero_that_means_never():
+    campaign = case("grit_campaign").change({"rest_every": 1, "rest_at": 0})
+    table = sl.sensitivity(campaign, trials=300, seed=1).table
+    assert list(table[table.setting == "rest_every"].to) == ["2"]
+    assert "rest_at" not in set(table.setting)
+
+
 def test_an_own_conditional_metric_can_be_ranked():
     coins = Coins(limit=1).measure(again="shocks >= 2 given broke")
     found = sl.sensitivity(coins, metric="again", settings="length", method="exact")

@@ -37,6 +37,7 @@ class SettingInfo:
     high: float | None
     step: float | None
     policy: bool
+    zero: str | None  # what 0 stands for, if not a number
     choices: tuple[str, ...]  # of a choice, or the keys that a table may have
 
 
@@ -69,6 +70,7 @@ def _walk(settings: Settings, prefix: str, owner: str) -> Iterator[SettingInfo]:
                 high=_noted(field, "le"),
                 step=about.step,
                 policy=about.policy,
+                zero=about.zero,
                 choices=_choices(field.annotation),
             )
 

@@ -26,6 +26,7 @@ class About:
     source: Source = "ours"
     step: float | None = None
     policy: bool = False
+    zero: str | None = None
 
 
 def setting(
@@ -38,19 +39,22 @@ def setting(
     label: str | None = None,
     step: float | None = None,
     policy: bool = False,
+    zero: str | None = None,
 ) -> Any:
     """Declare a setting.
 
     `low` and `high` bound a number, or the length of a list. `source` says whether the default
     is in the game's Stress text, elsewhere in the game, or our assumption. `label` is its name in
     the game's words. `step` is one real step of it, if not the usual one; 0 keeps sensitivity and
-    tuning away from it. `policy` marks a choice that a player or GM makes.
+    tuning away from it. `policy` marks a choice that a player or GM makes. `zero` says what 0
+    stands for, such as "never", where that is not one less than 1. No step leads to it or from it.
     """
+    description += f"; 0 is {zero}" if zero else ""
     limits: dict[str, Any] = {"ge": low, "le": high}
     if isinstance(default, list | tuple):
         limits = {"min_length": low, "max_length": high}
     field = Field(default, title=label, description=description, **limits)
-    field.metadata.append(About(source, step, policy))
+    field.metadata.append(About(source, step, policy, zero))
     return field
 
 

@@ -47,6 +47,8 @@ def distance(info: SettingInfo, value: Any) -> int:
         return 0
     steps: float = 1
     match info.kind:
+        case "whole" if info.zero and 0 in (value, info.value):
+            pass  # it is switched on or off
         case "whole" | "chance" | "number" if isinstance(value, int | float):
             steps = abs(value - info.value) / step_size(info)
         case "rating":
@@ -71,7 +73,7 @@ def _step_number(info: SettingInfo, value: float, direction: int) -> float | Non
     moved = round(value + direction * step_size(info), 10)
     moved = moved if info.low is None else max(moved, info.low)
     moved = moved if info.high is None else min(moved, info.high)
-    if moved == value:
+    if moved == value or (info.zero and 0 in (value, moved)):
         return None
     return round(moved) if info.kind == "whole" else float(moved)
 

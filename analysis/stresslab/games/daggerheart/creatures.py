@@ -45,7 +45,7 @@ class CreatureSettings(Settings):
         0, "Stress forced on a target that it hits", label="Stress inflicted"
     )
     move_cost: int = setting(
-        0, "Stress marked to use its move on a hit; 0 is no move", 0, MAX_SLOTS
+        0, "Stress marked to use its move on a hit", 0, MAX_SLOTS, zero="no move"
     )
     move_damage: Amount = setting("1d6", "Damage that its move adds")
     reserve: int = setting(
@@ -150,7 +150,7 @@ class AdversarySettings(CreatureSettings):
     difficulty: int = setting(12, "What a character's attack must reach", 1, 100)
     attack_dice: Amount = setting(0, "Dice that are also added to its d20")
     benchmark_tier: int = setting(
-        0, "Use this tier's attack, difficulty, thresholds and damage; 0 keeps its own", 0, 4
+        0, "Use this tier's attack, difficulty, thresholds and damage", 0, 4, zero="its own"
     )
     actions: int = setting(1, "How often it can act in one GM turn", 1, FEAR_CAP + 1)
     stress_action: Amount = setting(0, "Stress forced by an action in place of its attack")
@@ -162,7 +162,7 @@ class AdversarySettings(CreatureSettings):
     )
     stress_action_targets: Literal["one", "all"] = setting("one", "Whom the action reaches")
     only_in_fight: int = setting(
-        0, "The one fight of the day that it is in; 0 is every fight", 0, MAX_FIGHTS, step=0
+        0, "The one fight of the day that it is in", 0, MAX_FIGHTS, zero="every fight", step=0
     )
 
     _split_attack = model_validator(mode="before")(with_attack_dice_apart)

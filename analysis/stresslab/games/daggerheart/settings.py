@@ -78,9 +78,7 @@ class Daggerheart(OpenEnded):
         1.0, "Chance that the GM offers 1 Stress in place of the hazard", 0, 1
     )
     fights: int = setting(1, "Fights in the day", 1, MAX_FIGHTS)
-    rest_every: int = setting(
-        1, "Fights between rests; 0 is never to rest", 0, MAX_FIGHTS, policy=True
-    )
+    rest_every: int = setting(1, "Fights between rests", 0, MAX_FIGHTS, zero="never", policy=True)
     short_rests: int = setting(
         3, "Short rests in a row before a long one", 0, 3, source="game", policy=True
     )

@@ -127,11 +127,11 @@ class FreedomFantasies(Scenario):
 
     # Rest and Downtime
     rest_every: int = setting(
-        8, "Rest after so many checks; 0 is never", 0, 1000, label="Checks per Rest"
+        8, "Rest after so many checks", 0, 1000, zero="never", label="Checks per Rest"
     )
-    rest_healing: int = setting(0, "Damage that a Rest clears; 0 is all of it", 0, 1000)
+    rest_healing: int = setting(0, "Damage that a Rest clears", 0, 1000, zero="all of it")
     downtime_every: int = setting(
-        16, "Downtime after so many checks; 0 is never", 0, 1000, label="Checks per Downtime"
+        16, "Downtime after so many checks", 0, 1000, zero="never", label="Checks per Downtime"
     )
     downtime_relief: int = setting(3, "Stress that Downtime removes", 0, 5 * MAX_BONUS)
 

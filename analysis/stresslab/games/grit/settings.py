@@ -34,11 +34,11 @@ class Grit(Scenario):
 
     # Rest and relief
     rest_every: int = setting(
-        2, "Rest once in so many seasons; 0 is never", 0, 1000,
+        2, "Rest once in so many seasons", 0, 1000, zero="never",
         label="Seasons per rest", policy=True,
     )  # fmt: skip
     rest_at: int = setting(
-        0, "Also rest in any season with this much Stress; 0 is never", 0, 1000,
+        0, "Also rest in any season with this much Stress", 0, 1000, zero="never",
         label="Rest at Stress", policy=True,
     )  # fmt: skip
     rest_relief: int = setting(1, "Stress that a rest removes", 0, 100, source="text")
@@ -56,7 +56,7 @@ class Grit(Scenario):
         label="Use the facility at Stress", policy=True,
     )  # fmt: skip
     facility_budget: int = setting(
-        0, "Money for stays in the whole campaign; 0 is no limit", 0, MAX_TALLY, step=100
+        0, "Money for stays in the whole campaign", 0, MAX_TALLY, zero="no limit", step=100
     )
 
     # Loans
@@ -65,10 +65,10 @@ class Grit(Scenario):
     )
     loan_chance: float = setting(1.0, "Chance a season of a purchase worth a loan", 0, 1)
     max_loans: int = setting(
-        0, "Stop after this many loans; 0 is no limit", 0, 10_000, label="Most loans", policy=True
+        0, "Stop after this many loans", 0, 10_000, zero="no limit", label="Most loans", policy=True
     )
     stop_borrowing_at: int = setting(
-        0, "Take no loan with this much Stress or more; 0 is no limit", 0, 1000,
+        0, "Take no loan with this much Stress or more", 0, 1000, zero="no limit",
         label="Stop borrowing at Stress", policy=True,
     )  # fmt: skip
     stress_per_grit: int = setting(
@@ -99,7 +99,7 @@ class Grit(Scenario):
         11, "All the Stress of a fight that ends in Near Death", 0, 100, label="Near Death Stress"
     )
     enemy_hit_points: int = setting(
-        0, "Damage that fells the enemy; 0 leaves the character's attacks out", 0, 1000,
+        0, "Damage that fells the enemy", 0, 1000, zero="no attacks by the character",
         label="Enemy Hit Points",
     )  # fmt: skip
     enemy_armor_class: int = setting(14, "What the character's attack must reach", 0, 100)
@@ -111,7 +111,7 @@ class Grit(Scenario):
     spirit_chance: float = setting(0.1, "Chance a season that a spirit attacks", 0, 1)
     spirit_resist: float = setting(0.5, "Chance to resist a spirit's attack", 0, 1)
     spirit_save_dc: int = setting(
-        0, "Resist spirits with a Will save of this DC; 0 uses the flat chance", 0, 200,
+        0, "Resist spirits with a Will save of this DC", 0, 200, zero="the flat chance",
         label="Spirit save DC",
     )  # fmt: skip
     spirit_damage: Amount = setting("1d4", "Stress from a spirit that is not resisted")
