@@ -1,5 +1,7 @@
 """The stresslab command. Each subcommand imports what it needs, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import json
 import sys
@@ -182,6 +184,7 @@ def schema(rules: Rules = None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    atexit.register(gc.freeze)  # a last collection would visit every object, to no purpose
     if isinstance(sys.stdout, io.TextIOWrapper):  # a title may not fit the console's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

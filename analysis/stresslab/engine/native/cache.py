@@ -88,6 +88,8 @@ def _no_garbage_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # these two make them old at a stroke, with no visit
+        gc.unfreeze()
         if was_on:
             gc.enable()
 
