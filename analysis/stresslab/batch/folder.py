@@ -10,12 +10,12 @@ import json
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from stresslab.batch.store import CellStore
+from stresslab.disk import write_synced, write_whole
 from stresslab.errors import StresslabError
 
 FORMAT = 1
@@ -97,7 +97,7 @@ class Folder:
             return int(json.loads(note.read_bytes())["seed"])
         seed = secrets.randbelow(10**9)
         self._unfinished.mkdir(exist_ok=True)
-        _write(note, json.dumps({"seed": seed}).encode())
+        write_synced(note, json.dumps({"seed": seed}).encode())
         return seed
 
     def _note(self, experiment: str) -> Path:
@@ -141,7 +141,7 @@ class Folder:
         try:
             self._draft.mkdir()
             for name, content in {**files, RECORD: f"{text}\n".encode()}.items():
-                _write(self._draft / name, content)
+                write_synced(self._draft / name, content)
             self._draft.rename(self._ready)
         finally:
             shutil.rmtree(self._draft, ignore_errors=True)
@@ -159,18 +159,8 @@ class Folder:
         shutil.rmtree(self._ready, ignore_errors=True)
 
 
-def _write(path: Path, content: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
 def write_new(path: Path, content: bytes) -> None:
     """Write a file whole or not at all, and never over another."""
     if os.path.lexists(path):
         raise StresslabError(f"{path} is already there, and is left alone. Choose another name.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        _write(Path(scratch, path.name), content)
-        Path(scratch, path.name).replace(path)
+    write_whole(path, content)

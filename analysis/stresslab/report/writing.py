@@ -1,11 +1,11 @@
 """From a notebook's studies to a PDF on disk."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from stresslab.disk import write_whole
 from stresslab.engine.values import plain_name
 from stresslab.errors import StresslabError
 from stresslab.report.document import Document, Section, render
@@ -74,13 +74,8 @@ def _verdicts(studies: list[Study], targets: Mapping[str, Any]) -> list[list[Ver
 
 
 def _save(content: bytes, place: Path) -> None:
-    """An earlier report stays whole until the new one is."""
     try:
-        place.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=place.parent, prefix=".stresslab-") as folder:
-            draft = Path(folder, place.name)
-            draft.write_bytes(content)
-            draft.replace(place)
+        write_whole(place, content)
     except OSError as error:
         raise StresslabError(
             f"{place} cannot be written: {error.strerror}. Close it if it is open in a viewer, "

@@ -6,7 +6,6 @@ import gc
 import hashlib
 import os
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -17,6 +16,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import platformdirs
 
+from stresslab.disk import write_whole
 from stresslab.engine.house_rules import Rule
 from stresslab.engine.kernels.machine import Struct
 from stresslab.engine.rules import Rules
@@ -109,9 +109,5 @@ def _object_code(
         code = compile_kernel(entry, rules, shapes)
     compiled.append(entry.__name__)
     with contextlib.suppress(OSError):  # a folder that cannot be written only costs time
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch, path.name)
-            draft.write_bytes(hashlib.sha256(code).digest() + code)
-            draft.replace(path)
+        write_whole(path, hashlib.sha256(code).digest() + code)
     return code
