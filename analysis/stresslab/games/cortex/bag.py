@@ -42,6 +42,12 @@ def largest(bag: int) -> int:
     return NO_DIE
 
 
+def take_smallest(bag: int) -> tuple[int, int]:
+    """The size of the smallest die, and the bag without it."""
+    size = smallest(bag)
+    return size, bag - one(size)
+
+
 def bag_of(sizes: Iterable[int]) -> int:
     """For setting up and testing; rules add dice with `one`."""
     return sum(map(one, sizes))

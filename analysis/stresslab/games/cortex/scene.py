@@ -1,9 +1,10 @@
 """A scene in which sides A and B take turns."""
 
+from functools import partial
 from typing import Literal
 
 from stresslab.dice.steps import D4, D12, NO_DIE, die_name
-from stresslab.engine import Dice, OpenEnded, setting
+from stresslab.engine import Dice, OpenEnded, Track, setting
 
 A, B = 0, 1
 
@@ -45,6 +46,9 @@ def rung_name(rung: int) -> str:
     return die_name(2 * rung + 2)
 
 
-def starting_rungs(_: object) -> range:
+def _starting_rungs(_: object) -> range:
     """From no die to a d12."""
     return range((D12 - D4) // 2 + 2)
+
+
+die_track = partial(Track, levels=_starting_rungs, words=rung_name)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from stresslab.engine import Dice, tabulated
-from stresslab.games.cortex.bag import count_all, one, smallest
+from stresslab.games.cortex.bag import count_all, take_smallest
 
 
 class Total(NamedTuple):
@@ -24,8 +24,7 @@ def roll_total(pool: int, most_ones: int, dice: Dice) -> Total:
     """Roll a bag, smallest die first. 1s are counted up to `most_ones`, to keep the table small."""
     best = second = ones = 0
     for _ in range(count_all(pool)):
-        size = smallest(pool)
-        pool -= one(size)
+        size, pool = take_smallest(pool)
         face = dice.die(size)
         best, second = best_two(best, second, worth(face))
         ones = min(most_ones, ones + (face == 1))

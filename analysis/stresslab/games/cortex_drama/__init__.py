@@ -3,8 +3,8 @@
 from functools import partial
 
 from stresslab.dice.steps import rung
-from stresslab.engine import Game, Track, only
-from stresslab.games.cortex.scene import rung_name, starting_rungs
+from stresslab.engine import Game, only
+from stresslab.games.cortex.scene import die_track, rung_name
 from stresslab.games.cortex_drama import episode
 from stresslab.games.cortex_drama.presets import PRESETS
 from stresslab.games.cortex_drama.rules import play_round
@@ -22,8 +22,6 @@ def _start_at(key: str, game: CortexDrama, level: int) -> dict[str, dict[str, st
     return {f"{key}.stress": {kind: rung_name(at) for kind, at in stress.items()}}
 
 
-_track = partial(Track, levels=starting_rungs, words=rung_name)
-
 GAME = Game(
     "cortex_drama",
     title="Cortex Plus Drama",
@@ -33,8 +31,8 @@ GAME = Game(
     phases=[play_round, only(episode.recover, when=episode.between_scenes)],
     over=episode.is_over,
     score=episode.score,
-    stress=_track("A's worst Stress", episode.a_level, start=partial(_start_at, "a")),
-    rival=_track("B's worst Stress", episode.b_level, start=partial(_start_at, "b")),
+    stress=die_track("A's worst Stress", episode.a_level, start=partial(_start_at, "a")),
+    rival=die_track("B's worst Stress", episode.b_level, start=partial(_start_at, "b")),
     breaks="a_stressed_out",
     wins="a_wins",
     headline=("a_wins", "b_wins", "rounds", "ended_by_margin", "ended_by_stress"),

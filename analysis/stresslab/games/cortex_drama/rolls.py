@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stresslab.dice.steps import D4, D12, NO_DIE, step_back
 from stresslab.engine import Dice, tabulated
-from stresslab.games.cortex.bag import count_all, largest, one, smallest
+from stresslab.games.cortex.bag import count_all, largest, one, smallest, take_smallest
 from stresslab.games.cortex.totals import Total, best_two, roll_total, worth
 
 NEVER = 1000  # a margin that no roll reaches
@@ -52,8 +52,7 @@ def roll_pool(pool: int, dice: Dice) -> tuple[int, int]:
     """The total, and the dice that did not show 1."""
     best = second = usable = 0
     for _ in range(count_all(pool)):
-        size = smallest(pool)
-        pool -= one(size)
+        size, pool = take_smallest(pool)
         face = dice.die(size)
         best, second = best_two(best, second, worth(face))
         usable += one(size) * (face > 1)
@@ -91,8 +90,7 @@ def roll_stress(pool: int, larger_wins_ties: bool, dice: Dice) -> int:
     """The size of the die that rolls highest. Here a 1 counts."""
     highest = inflicted = NO_DIE
     for _ in range(count_all(pool)):
-        size = smallest(pool)
-        pool -= one(size)
+        size, pool = take_smallest(pool)
         face = dice.die(size)
         if face > highest or (face == highest and larger_wins_ties):
             highest, inflicted = face, size

@@ -3,8 +3,8 @@
 from functools import partial
 
 from stresslab.dice.steps import rung
-from stresslab.engine import Game, Track, only
-from stresslab.games.cortex.scene import rung_name, starting_rungs
+from stresslab.engine import Game, only
+from stresslab.games.cortex.scene import die_track, rung_name
 from stresslab.games.cortex_heroic import harm, rules
 from stresslab.games.cortex_heroic.presets import PRESETS
 from stresslab.games.cortex_heroic.settings import CortexHeroic, HeroicSide
@@ -25,8 +25,6 @@ def _start_at(key: str, game: CortexHeroic, level: int) -> dict[str, list[str]]:
     return changes
 
 
-_track = partial(Track, levels=starting_rungs, words=rung_name)
-
 GAME = Game(
     "cortex_heroic",
     title="Cortex Heroic Fantasy",
@@ -36,8 +34,12 @@ GAME = Game(
     phases=[rules.take_turn, only(harm.let_time_pass, when=harm.time_matters)],
     over=rules.is_over,
     score=rules.score,
-    stress=_track("A's worst Stress or Complication", rules.a_level, start=partial(_start_at, "a")),
-    rival=_track("B's worst Stress or Complication", rules.b_level, start=partial(_start_at, "b")),
+    stress=die_track(
+        "A's worst Stress or Complication", rules.a_level, start=partial(_start_at, "a")
+    ),
+    rival=die_track(
+        "B's worst Stress or Complication", rules.b_level, start=partial(_start_at, "b")
+    ),
     breaks="a_stressed_out",
     wins="a_wins",
     trial_name="conflict",

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from stresslab.dice.steps import D4, NO_DIE
 from stresslab.engine import Dice, tabulated
-from stresslab.games.cortex.bag import count_all, one, smallest
+from stresslab.games.cortex.bag import count_all, take_smallest
 from stresslab.games.cortex.totals import best_two
 
 LEAD_PER_STEP = 5
@@ -32,8 +32,7 @@ def keep_total(pool: int, counts_ones: bool, dice: Dice) -> Roll:
     best = second = ones = 0
     best_size = second_size = effect = D4
     for _ in range(count_all(pool)):
-        size = smallest(pool)
-        pool -= one(size)
+        size, pool = take_smallest(pool)
         face = dice.die(size)
         if face == 1:
             ones += counts_ones
@@ -52,8 +51,7 @@ def keep_effect(pool: int, counts_ones: bool, dice: Dice) -> Roll:
     best = second = ones = held = 0
     effect = NO_DIE
     for _ in range(count_all(pool)):
-        size = smallest(pool)
-        pool -= one(size)
+        size, pool = take_smallest(pool)
         face = dice.die(size)
         if face == 1:
             ones += counts_ones
