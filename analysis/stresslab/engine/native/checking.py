@@ -5,11 +5,11 @@ import re
 from typing import Any
 
 from numba import types
-from numba.core import ir, ir_utils
+from numba.core import ir
 from numba.core.compiler_machinery import AnalysisPass, register_pass
 
 from stresslab.engine.native.access import is_writable
-from stresslab.engine.native.rewriting import error_at
+from stresslab.engine.native.rewriting import definition, error_at
 from stresslab.engine.native.views import WORD, RecordType, SeriesType, Word
 from stresslab.engine.shapes import AMOUNT, SHAPES, WEIGHTS, Record, Scalar, Shape
 from stresslab.engine.state import unknown_word
@@ -78,13 +78,9 @@ def _is_operation(value: Any, *operations: Any) -> bool:
     return isinstance(value, ir.Expr) and value.op in kinds and value.fn in operations
 
 
-def _source(state: Any, variable: Any) -> Any:
-    return ir_utils.guard(ir_utils.get_definition, state.func_ir, variable)
-
-
 def _check_words(state: Any, step: Any, field: Any, other: Any) -> None:
     """A comparison with a misspelt word would just never hold."""
-    shape, name = _read_from(state, _source(state, field))
+    shape, name = _read_from(state, definition(state.func_ir, field))
     if isinstance(shape, Scalar) and shape.words:
         for word in _constants(state, other):
             if isinstance(word, Word) and word.text not in shape.words:
@@ -93,7 +89,7 @@ def _check_words(state: Any, step: Any, field: Any, other: Any) -> None:
 
 def _constants(state: Any, variable: Any) -> list[Any]:
     """The constant in a variable, or those in its tuple or list."""
-    source = _source(state, variable)
+    source = definition(state.func_ir, variable)
     if isinstance(source, ir.Global):
         return list(source.value) if isinstance(source.value, tuple) else [source.value]
     is_built = isinstance(source, ir.Expr) and source.op in ("build_tuple", "build_list")
@@ -109,7 +105,7 @@ def _place(state: Any, holder: Any, attribute: str | None) -> tuple[Shape | None
     if isinstance(kind, RecordType) and attribute:
         return dict(kind.shape.fields).get(attribute), attribute
     if isinstance(kind, SeriesType):
-        source = _source(state, holder)
+        source = definition(state.func_ir, holder)
         is_field = isinstance(source, ir.Expr) and source.op == "getattr"
         return kind.shape.item, source.attr if is_field else "this list"
     return None, ""
@@ -150,10 +146,10 @@ def _check_store(state: Any, step: Any) -> Any:
         raise error_at(cause, state, step.loc)
     if shape.role != "tally":
         return None
-    total = _source(state, step.value)
+    total = definition(state.func_ir, step.value)
     if not _is_operation(total, operator.iadd):
         raise error_at(_tally_cause(name), state, step.loc)
-    return _source(state, total.lhs)
+    return definition(state.func_ir, total.lhs)
 
 
 def reword(error: Exception) -> str:

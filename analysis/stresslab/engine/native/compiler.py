@@ -23,13 +23,12 @@ from numba.core.runtime import rtsys
 
 from stresslab.engine.house_rules import Rule
 from stresslab.engine.kernels import dice, hooks
-from stresslab.engine.kernels.machine import FAULT
 from stresslab.engine.linking import Linker
 from stresslab.engine.native import everyday, rolls  # noqa: F401  (importing registers it)
 from stresslab.engine.native.cache import SYMBOL
 from stresslab.engine.native.checking import CheckRule, fits, reword
 from stresslab.engine.native.lowering import LowerRule
-from stresslab.engine.native.primitives import PRIMITIVES, constant, view_as
+from stresslab.engine.native.primitives import PRIMITIVES, constant, stopped_with, view_as
 from stresslab.engine.native.rewriting import (
     METHODS,
     DropNarration,
@@ -198,8 +197,7 @@ def _entry_module(context: Any, result: Any) -> Any:
         builder, result.fndesc, result.signature, [work]
     )
     with cgutils.if_unlikely(builder, status.is_error):
-        code = builder.sext(status.code, I64)
-        builder.ret(builder.select(builder.icmp_signed("<", code, I64(0)), I64(FAULT), code))
+        builder.ret(stopped_with(builder, status))
     builder.ret(value)
     return module
 

@@ -57,6 +57,12 @@ def call_or_stop(context: Any, builder: Any, function: Any, kinds: Any, values: 
     return value
 
 
+def stopped_with(builder: Any, status: Any) -> Any:
+    """Our status for a call that did not return. Numba's own errors are all faults."""
+    code = builder.sext(status.code, I64)
+    return builder.select(builder.icmp_signed("<", code, I64(0)), I64(machine.FAULT), code)
+
+
 def _simple(function: Rule, result: Any, *kinds: Any) -> Callable[[Callable[..., Any]], None]:
     """Define a primitive. A kind of None takes the argument as it comes."""
 
@@ -132,9 +138,7 @@ def _call_kernel(builder: Any, address: Any, work: Any) -> Any:
 def _attempt(context: Any, builder: Any, signature: Any, _: Any, work: Any) -> Any:
     function, kind = signature.args
     status, _ = call(context, builder, function.dispatcher, [kind], [work])
-    code = builder.sext(status.code, I64)
-    failed = builder.select(builder.icmp_signed("<", code, I64(0)), I64(machine.FAULT), code)
-    return builder.select(status.is_error, failed, I64(machine.DONE))
+    return builder.select(status.is_error, stopped_with(builder, status), I64(machine.DONE))
 
 
 PRIMITIVES[machine.attempt] = instruction(lambda function, work: INT(function, work), _attempt)

@@ -53,10 +53,15 @@ def _assignments(function: Any) -> list[Any]:
     return [step for block in function.blocks.values() for step in block.find_insts(ir.Assign)]
 
 
+def definition(function: Any, variable: Any) -> Any:
+    """What a variable was set to; None if it is set in several places."""
+    return ir_utils.guard(ir_utils.get_definition, function, variable)
+
+
 def _callee(function: Any, value: Any) -> Any:
     """How the function of a call was obtained; None for anything but a call."""
     if isinstance(value, ir.Expr) and value.op == "call":
-        return ir_utils.guard(ir_utils.get_definition, function, value.func)
+        return definition(function, value.func)
     return None
 
 
@@ -72,7 +77,7 @@ def _known(function: Any, value: Any) -> Any:
     """A constant, or an attribute of one, such as a module's function."""
     if not _method(value):
         return _constant(value)
-    owner = ir_utils.guard(ir_utils.get_definition, function, value.value)
+    owner = definition(function, value.value)
     return getattr(_constant(owner), value.attr, None)
 
 
