@@ -229,9 +229,9 @@ def test_a_bar_shows_only_on_a_slow_run_on_a_terminal(monkeypatch):
 def test_checking_and_running_load_only_what_they_need():
     script = """
 import sys, stresslab as sl
-from stresslab.studies import validation
+from stresslab.studies import grid, validation
 duel = sl.scenario("cortex_drama").measure(x="a_wins given rounds > 2")
-validation.grid(duel, {"a.increase": [0, 1]}), validation.check_targets(duel, {"x": (0, 1)})
+grid.grid(duel, {"a.increase": [0, 1]}), validation.check_targets(duel, {"x": (0, 1)})
 assert not {"numba", "pandas", "matplotlib"} & set(sys.modules)
 repr(sl.simulate(duel))
 assert not {"scipy.stats", "pandas", "matplotlib"} & set(sys.modules)

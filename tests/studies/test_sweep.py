@@ -6,7 +6,7 @@ import pytest
 import stresslab as sl
 from stresslab.studies import cells
 from stresslab.studies.exhibits import TableExhibit
-from stresslab.studies.validation import grid
+from stresslab.studies.grid import grid
 
 DUEL = sl.scenario("cortex_drama", "duel")
 TRIGGERS = {"a.increase": range(3), "b.decrease": range(2)}

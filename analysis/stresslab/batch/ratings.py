@@ -23,7 +23,7 @@ from stresslab.studies.validation import (
     check_options,
     check_targets,
 )
-from stresslab.studies.wording import counted, decimals, figure, listed, number, stated
+from stresslab.studies.wording import both_ends, counted, decimals, figure, listed, number, stated
 
 MOST_ROWS = 200  # in a printed table
 MOST_PLOTTED = 36
@@ -66,7 +66,7 @@ class Ratings(Study):
         for row, plan in self.plans.items():
             for caution in plan.scenario.cautions():
                 rows[caution].append(row)
-            if "unresolved" in plan.metrics and self.outcomes[row].estimate("unresolved").value:
+            if self.outcomes[row].unresolved:
                 rows["Some trials were still going at max_rounds."].append(row)
         found = [f"{caution} ({_some(names, 2)})" for caution, names in rows.items()]
         more = len(found) - MOST_NAMED
@@ -138,7 +138,7 @@ class Ratings(Study):
     def plot(self, ax: Any = None) -> Any:
         from stresslab.plots.style import BLUE, FAINT, axes, finish, percent
 
-        rows, ax = _ends(self.order, MOST_PLOTTED), axes(ax, self._size)
+        rows, ax = both_ends(self.order, MOST_PLOTTED), axes(ax, self._size)
         values, lows, highs = zip(*(self._estimate(row, self.first) for row in rows), strict=True)
         ax.hlines(range(len(rows)), lows, highs, color=BLUE)
         ax.plot(values, range(len(rows)), "o", color=BLUE, markersize=4)
@@ -168,7 +168,7 @@ class Ratings(Study):
         )
 
     def _printed(self) -> TableExhibit:
-        rows, metrics = _ends(self.order, MOST_ROWS), self.printed
+        rows, metrics = both_ends(self.order, MOST_ROWS), self.printed
         lines, margins = [[row] for row in rows], [0.0]
         for metric in metrics:
             estimates = [self._estimate(row, metric) for row in rows]
@@ -191,10 +191,6 @@ class Ratings(Study):
             MOST_ROWS
         ) + f"Each chance is within {margin} points, at 95% confidence." * any(margins)
         return TableExhibit("Each row in the scenario", caption.strip(), columns, lines)
-
-
-def _ends(rows: list[str], most: int) -> list[str]:
-    return rows if len(rows) <= most else rows[: most // 2] + rows[-most // 2 :]
 
 
 def _some(names: list[str], most: int = MOST_NAMED) -> str:

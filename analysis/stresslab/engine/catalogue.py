@@ -46,6 +46,11 @@ def catalogue(settings: Settings) -> dict[str, SettingInfo]:
     return {info.path: info for info in _walk(settings, "", "")}
 
 
+def as_first_entry(path: str) -> str:
+    """Where the defaults have this setting: their lists may be shorter."""
+    return ".".join("0" if step.isdecimal() else step for step in path.split("."))
+
+
 def _walk(settings: Settings, prefix: str, owner: str) -> Iterator[SettingInfo]:
     written = settings.model_dump(mode="json")
     for name, field in type(settings).model_fields.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain, zip_longest
 
-from stresslab.engine.catalogue import SettingInfo, catalogue
+from stresslab.engine.catalogue import SettingInfo, as_first_entry, catalogue
 from stresslab.engine.scenario import Scenario, is_among
 from stresslab.errors import StresslabError, suggestion
 
@@ -22,7 +22,7 @@ def first_screen(scenario: Scenario, wanted: str | Iterable[str] | None) -> list
     switches = " ".join(scenario.needs.values()).split()
 
     def is_set(info: SettingInfo) -> bool:
-        return bool(info.value != usual.get(_as_first_entry(info.path), info.value))
+        return bool(info.value != usual.get(as_first_entry(info.path), info.value))
 
     offered = [
         info
@@ -64,7 +64,3 @@ def _matches(pattern: str, settings: dict[str, SettingInfo]) -> list[str]:
 
 def _usual_values(scenario: Scenario) -> dict[str, object]:
     return {path: info.value for path, info in catalogue(type(scenario)()).items()}
-
-
-def _as_first_entry(path: str) -> str:
-    return ".".join("0" if step.isdecimal() else step for step in path.split("."))

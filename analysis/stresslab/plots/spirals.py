@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from stresslab.engine.game import Track
-from stresslab.plots.style import GREY, INK, SHADES, axes, finish, line_style, percent, wrapped
+from stresslab.plots.style import (
+    GREY,
+    INK,
+    SHADES,
+    axes,
+    band,
+    finish,
+    line_style,
+    percent,
+    wrapped,
+)
 
 _ACROSS = 3  # panels
 
@@ -57,7 +67,7 @@ def _draw(ax: Any, curve: Curve, ticks: int) -> dict[str, Any]:
         if len(rows):
             levels, style = rows.level.astype(int), line_style(at) | {"markersize": 3}
             (lines[name],) = ax.plot(levels, rows.value, label=name, clip_on=False, **style)
-            ax.fill_between(levels, rows.low, rows.high, color=style["color"], alpha=0.2, lw=0)
+            band(ax, levels, rows.low, rows.high, lines[name].get_color())
     ax.axhline(curve.no_return, color=GREY, linestyle=":", linewidth=1)
     marked = sorted(set(curve.rows.level))
     marked = marked[:: -(-len(marked) // ticks)]

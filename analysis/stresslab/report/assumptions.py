@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from stresslab.engine.catalogue import SettingInfo, catalogue
+from stresslab.engine.catalogue import SettingInfo, as_first_entry, catalogue
 from stresslab.engine.scenario import Scenario, is_among
 from stresslab.engine.settings import Settings, Source
 
@@ -129,8 +129,7 @@ def _assumption(
 
 
 def _default(info: SettingInfo, defaults: dict[str, SettingInfo]) -> SettingInfo:
-    first_entry = ".".join("0" if step.isdecimal() else step for step in info.path.split("."))
-    return defaults.get(info.path) or defaults.get(first_entry, info)
+    return defaults.get(info.path) or defaults.get(as_first_entry(info.path), info)
 
 
 def _names(group: list[SettingInfo]) -> tuple[str, list[str]]:

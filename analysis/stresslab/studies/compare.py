@@ -5,8 +5,8 @@ from typing import Unpack
 
 from stresslab.engine.scenario import Scenario
 from stresslab.studies.comparison import Comparison
-from stresslab.studies.contrasts import given
 from stresslab.studies.pairs import measure_pairs
+from stresslab.studies.study import given
 from stresslab.studies.validation import Keywords, Names, check_options, warn_of
 from stresslab.studies.variants import Policies, Tolerance, Variants, check_compare
 

@@ -24,7 +24,7 @@ from stresslab.studies.ranking import Ranking
 from stresslab.studies.study import Study
 from stresslab.studies.validation import Options, find_metric
 from stresslab.studies.variants import BASE, Contenders, Policy
-from stresslab.studies.wording import brief, counted, listed
+from stresslab.studies.wording import both_ends, brief, counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +53,7 @@ class Comparison(Study):
         self._unresolved = dict(zip(places, pairs.unresolved, strict=True))
         self._lead, self._goals = next(iter(self.metrics.values())), field.goals
         self._rankings = sorted(map(self._ranked, field.policies), key=lambda one: -one.stake)
-        options_only = {v for p in field.policies if p.path for v in p.options.values()}
+        options_only = field.options
         self._named = [name for name in self.variants if name not in options_only]
 
     def _ranked(self, policy: Policy) -> Ranking:
@@ -169,7 +169,7 @@ class Comparison(Study):
         chosen = find_metric(metric or self._lead.name, self.metrics)
         names = self._plotted(chosen)
         rows = self.table[self.table.metric == chosen.name].set_index("variant")
-        shown = rows.loc[_ends(names, _MOST_PLOTTED)]
+        shown = rows.loc[both_ends(names, _MOST_PLOTTED)]
         shown["own"] = [brief(self[name, chosen.name].own, chosen.kind) for name in shown.index]
         base = brief(self[BASE, chosen.name].own, chosen.kind)
         left_out = len(names) - len(shown)
@@ -205,7 +205,7 @@ class Comparison(Study):
         return TableExhibit("Variants against the base", caption, columns, rows[:_MOST_ROWS])
 
     def _listed(self, names: list[str]) -> tuple[list[str], str]:
-        shown = _ends(self._sorted([BASE, *names], self._lead), _MOST_ROWS)
+        shown = both_ends(self._sorted([BASE, *names], self._lead), _MOST_ROWS)
         left_out = len(names) + 1 - len(shown)
         return shown, f"The {left_out:,} in the middle are left out. " * bool(left_out)
 
@@ -244,7 +244,3 @@ class Comparison(Study):
         )
         columns = ["Policy", "Option", *(goal.label for goal in goals), ""]
         return TableExhibit("Policies, ranked", caption, columns, rows[:_MOST_ROWS])
-
-
-def _ends(names: list[str], most: int) -> list[str]:
-    return names if len(names) <= most else names[: most // 2] + names[-most // 2 :]

@@ -7,16 +7,14 @@ from stresslab.engine.game import Game
 from stresslab.engine.metrics import Metric
 from stresslab.studies.differences import shift
 from stresslab.studies.intervals import Estimate
-from stresslab.studies.outcomes import Outcome
 from stresslab.studies.pairs import Contrast
 from stresslab.studies.study import Study
-from stresslab.studies.wording import brief, counted, listed, plural, share, span
+from stresslab.studies.wording import brief, counted, listed, plural, share, span, with_unresolved
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FIGURES = ("value", "low", "high", "difference", "difference_low", "difference_high")
-_NEGLIGIBLE = 1e-9
 _SIDE_EFFECTS = 2
 
 
@@ -67,22 +65,11 @@ def side_effects(changes: Mapping[Metric, tuple[str, Estimate, Estimate]], it: s
     return f" {it} also {listed(moves)}." if moves else ""
 
 
-def unresolved(outcome: Outcome) -> float:
-    return outcome.estimate("unresolved").value if "unresolved" in outcome.metrics else 0
-
-
 def cut_short(findings: list[str], game: Game, unresolved: Mapping[str, float]) -> list[str]:
-    """With a sentence on the worst of these shares of unresolved trials: first, if it is large."""
+    """With a sentence on the worst of these shares of unresolved trials."""
     where = max(unresolved, key=unresolved.__getitem__)
-    if unresolved[where] < _NEGLIGIBLE:
-        return findings
     sentence = (
         f"{where}, {share(unresolved[where])} of {plural(game.trial_name)} were cut off "
         "unresolved, and are counted as they then stood."
     )
-    return [sentence, *findings] if unresolved[where] > 0.01 else [*findings, sentence]
-
-
-def given(**arguments: Any) -> dict[str, Any]:
-    """The arguments that repeat a study, without those left at their defaults."""
-    return {name: value for name, value in arguments.items() if value is not None}
+    return with_unresolved(findings, unresolved[where], sentence)

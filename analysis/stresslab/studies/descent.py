@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from stresslab.engine.metrics import ROUNDS, Metric
-from stresslab.studies.contrasts import cut_short, quoted, unresolved
+from stresslab.studies.contrasts import cut_short, quoted
 from stresslab.studies.differences import gap, size_words
 from stresslab.studies.intervals import Estimate
 from stresslab.studies.levels import Starts
@@ -178,7 +178,7 @@ class Descent:
         )
 
     def _with_caveats(self, findings: list[str]) -> list[str]:
-        shares = [*map(unresolved, self.curve.values()), *map(unresolved, self.comebacks.values())]
+        shares = [one.unresolved for one in (*self.curve.values(), *self.comebacks.values())]
         shares += self.effect.unresolved if self.effect else []
         return (
             cut_short(findings, self.starts.on.game, {"At worst": max(shares)}) + self.starts.advice

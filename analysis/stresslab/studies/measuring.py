@@ -85,7 +85,10 @@ def terms(formula: Formula, rows: Any) -> tuple[Any, Any, Any]:
 
 def sums_of(formula: Formula, rows: Any, weights: Any = None) -> Sums:
     """`weights` says how many trials each row stands for."""
-    x, y, held = terms(formula, rows)
+    return sum_terms(formula, *terms(formula, rows), weights)
+
+
+def sum_terms(formula: Formula, x: Any, y: Any, held: Any, weights: Any = None) -> Sums:
     if not held.any():
         return NO_TRIALS
     x, y = x[held], y[held]

@@ -10,7 +10,7 @@ import numpy as np
 
 from stresslab.engine.chain import ChainTooLarge
 from stresslab.engine.counts import Counts
-from stresslab.engine.metrics import OWN_COLUMNS, ROUNDS
+from stresslab.engine.metrics import OWN_COLUMNS, ROUNDS, Metric
 from stresslab.engine.plan import Plan
 from stresslab.engine.sampler import Path, Sampler, best_sampler, small_chain
 from stresslab.engine.solver import Solution, solve
@@ -45,6 +45,11 @@ class Outcome:
     @property
     def method(self) -> str:
         return "exact" if self.path == "solved" else "sample"
+
+    @property
+    def unresolved(self) -> float:
+        """The share of trials that were cut off."""
+        return self.estimate("unresolved").value if "unresolved" in self.metrics else 0
 
     def estimate(self, name: str, confidence: float = CONFIDENCE) -> Estimate:
         if self.path == "solved":
@@ -84,8 +89,8 @@ def each_outcome(
     """Each plan's index and outcome, as it finishes."""
     waiting = set(range(len(plans)))
     if options.method != "sample":
-        budget = options.trials if options.method == "auto" else None
-        for at, data in finished_cells([exact_cell(p, budget, detail) for p in plans], options):
+        exact = [exact_cell(plan, options.budget, detail) for plan in plans]
+        for at, data in finished_cells(exact, options):
             if data is not None:
                 waiting.remove(at)
                 yield at, Outcome(**data)
@@ -181,6 +186,11 @@ def _play(
     return _Sample(sampler.path, counts, sums)
 
 
+def bounds_of(plan: Plan, metric: Metric) -> tuple[int, ...]:
+    """The least and the most that a trial can give, where the rules fix them."""
+    return (0 if plan.game.over else plan.limit, plan.limit) if metric.column == ROUNDS else ()
+
+
 def _sampled_data(plan: Plan, detail: bool, sample: _Sample) -> dict[str, Any]:
     trials, histograms = sample.counts.trials, [h.tolist() for h in sample.counts.histograms]
     sums = {}
@@ -188,10 +198,8 @@ def _sampled_data(plan: Plan, detail: bool, sample: _Sample) -> dict[str, Any]:
         counts = histograms[metric.column]
         if metric.kind == "chance":
             sums[name] = chance_sums(trials - counts[0], trials)
-        elif metric.column == ROUNDS:
-            sums[name] = mean_sums(counts, 0 if plan.game.over else plan.limit, plan.limit)
         else:
-            sums[name] = mean_sums(counts)
+            sums[name] = mean_sums(counts, *bounds_of(plan, metric))
     data: dict[str, Any] = {"path": sample.path, "trials": trials, "metrics": sums | sample.sums}
     if detail:
         data |= {"histograms": histograms, "timeline": sample.counts.timeline.tolist()}

@@ -22,8 +22,8 @@ from stresslab.studies.intervals import (
     exact_dot,
     mean_sums,
 )
-from stresslab.studies.measuring import scale_of, sums_of, terms
-from stresslab.studies.outcomes import exact_cell
+from stresslab.studies.measuring import scale_of, sum_terms, terms
+from stresslab.studies.outcomes import bounds_of, exact_cell
 from stresslab.studies.validation import Options, own_formulas
 
 UNBROKEN = "rounds_until_breaking"  # of a game with a set length: all of them, if it never breaks
@@ -75,8 +75,7 @@ def _identity(plan: Plan) -> tuple[str, str]:
 
 def _solved(plans: list[Plan], names: list[str], options: Options) -> list[Any] | None:
     """None as soon as one is quicker to sample: an exact value could not be paired with it."""
-    budget = options.trials if options.method == "auto" else None
-    cells = [exact_cell(plan, budget, detail=UNBROKEN in names) for plan in plans]
+    cells = [exact_cell(plan, options.budget, detail=UNBROKEN in names) for plan in plans]
     values = {}
     with closing(finished_cells(cells, options)) as finished:  # type: ignore[type-var]
         for at, data in finished:
@@ -155,12 +154,12 @@ def _reader(plan: Plan, name: str) -> Any:
     if name not in plan.metrics:
         return partial(_read_formula, own_formulas(plan)[name])
     metric = plan.metrics[name]
-    bounds = (0 if plan.game.over else plan.limit, plan.limit) if metric.column == ROUNDS else ()
-    return partial(_read_column, metric, bounds)
+    return partial(_read_column, metric, bounds_of(plan, metric))
 
 
 def _read_formula(formula: Formula, rows: Any) -> tuple[Sums, Any, Any]:
-    return sums_of(formula, rows), *terms(formula, rows)[:2]
+    x, y, held = terms(formula, rows)
+    return sum_terms(formula, x, y, held), x, y
 
 
 def _read_column(metric: Metric, bounds: tuple[int, ...], rows: Any) -> tuple[Sums, Any, Any]:

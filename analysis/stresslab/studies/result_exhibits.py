@@ -11,7 +11,17 @@ from stresslab.engine.plan import Plan
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.intervals import Estimate
 from stresslab.studies.spread import timeline_note
-from stresslab.studies.wording import brief, capital, counted, figure, in_brief, plural, share, span
+from stresslab.studies.wording import (
+    brief,
+    capital,
+    counted,
+    figure,
+    in_brief,
+    plural,
+    share,
+    span,
+    with_unresolved,
+)
 
 if TYPE_CHECKING:
     from stresslab.studies.result import Result
@@ -32,11 +42,8 @@ def unresolved_words(plan: Plan, chance: float) -> str:
 def findings(result: "Result") -> list[str]:
     found = {name: _finding(result, metric) for name, metric in result.headline.items()}
     sentences = list((found | {result.plan.breaks.name: result.time_to_break().sentence}).values())
-    cut_off = result["unresolved"].value if "unresolved" in result.plan.metrics else 0
-    if cut_off > 1e-9:
-        place = 0 if cut_off > 0.01 else len(sentences)
-        sentences.insert(place, unresolved_words(result.plan, cut_off))
-    return sentences
+    cut_off = result.outcome.unresolved
+    return with_unresolved(sentences, cut_off, unresolved_words(result.plan, cut_off))
 
 
 def _finding(result: "Result", metric: Metric) -> str:

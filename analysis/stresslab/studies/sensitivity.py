@@ -13,14 +13,13 @@ from stresslab.studies.contrasts import (
     figures,
     footnote,
     frame,
-    given,
     headings,
     quoted,
 )
 from stresslab.studies.differences import size_words
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.pairs import Contrast, Pairs, measure_pairs
-from stresslab.studies.study import Study
+from stresslab.studies.study import Study, given
 from stresslab.studies.validation import Keywords, Names, Options, check_options, warn_of
 from stresslab.studies.variants import Move, check_sensitivity
 from stresslab.studies.wording import brief, counted, listed

@@ -9,6 +9,7 @@ from stresslab.engine.scenario import Scenario
 from stresslab.studies.outcomes import measure
 from stresslab.studies.precision import MOST_TRIALS, sample_until, shortfalls
 from stresslab.studies.result import Result
+from stresslab.studies.study import given
 from stresslab.studies.validation import (
     Keywords,
     Names,
@@ -53,8 +54,7 @@ def simulate(
         options = replace(options, seed=0)  # no seed is recorded, and its stories must repeat
     result = Result(plan, outcome, options, headline)
     result.cautions = cautions
-    given = {"precision": precision, "metrics": list(headline) if metrics else None}
-    result.arguments = {name: value for name, value in given.items() if value is not None}
+    result.arguments = given(precision=precision, metrics=list(headline) if metrics else None)
     return result
 
 
@@ -66,5 +66,5 @@ def solve(scenario: Scenario, *, metrics: Names = None, **keywords: Unpack[Keywo
     cautions = warn_of(scenario.cautions())
     result = Result(plan, measure([plan], options, detail=True)[0], options, headline)
     result.cautions = cautions
-    result.arguments = {"metrics": list(headline)} if metrics else {}
+    result.arguments = given(metrics=list(headline) if metrics else None)
     return result

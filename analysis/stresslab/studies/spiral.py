@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 from stresslab.engine.chain import ChainTooLarge
 from stresslab.errors import StresslabError, suggestion
 from stresslab.studies import spiral_tables as tables
-from stresslab.studies.contrasts import FIGURES, figures, given
+from stresslab.studies.contrasts import FIGURES, figures
 from stresslab.studies.descent import Descent
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.levels import NO_RETURN, Subjects, check_spiral
 from stresslab.studies.outcomes import method_of
-from stresslab.studies.study import Study
+from stresslab.studies.study import Study, given
 from stresslab.studies.validation import Keywords, Names, Options, check_options, warn_of
 from stresslab.studies.wording import counted, share
 

@@ -45,10 +45,10 @@ def distance(info: SettingInfo, value: Any) -> int:
     """How many steps a value lies from the present one. Part of a step counts as a whole one."""
     if value == info.value:
         return 0
+    if info.kind == "whole" and info.zero and 0 in (value, info.value):
+        return 1  # it is switched on or off
     steps: float = 1
     match info.kind:
-        case "whole" if info.zero and 0 in (value, info.value):
-            pass  # it is switched on or off
         case "whole" | "chance" | "number" if isinstance(value, int | float):
             steps = abs(value - info.value) / step_size(info)
         case "rating":

@@ -90,3 +90,8 @@ class Study(ABC):
         findings = "".join(f"<li>{escape(sentence)}</li>" for sentence in self.findings)
         opening = as_text(f"<p><b>{escape(self._heading)}</b></p><ul>{findings}</ul>")
         return opening + "".join(table._repr_html_() for table in self._glance())
+
+
+def given(**arguments: Any) -> dict[str, Any]:
+    """The arguments that repeat a study, without those left at their defaults."""
+    return {name: value for name, value in arguments.items() if value is not None}

@@ -17,7 +17,7 @@ from stresslab.studies.grid import Grid, grid
 from stresslab.studies.intervals import UNKNOWN
 from stresslab.studies.outcomes import Outcome, each_outcome, method_of
 from stresslab.studies.slices import Slice, slice_of
-from stresslab.studies.study import Study
+from stresslab.studies.study import Study, given
 from stresslab.studies.validation import (
     Keywords,
     Names,
@@ -28,7 +28,7 @@ from stresslab.studies.validation import (
     find_metric,
     warn_of,
 )
-from stresslab.studies.wording import setting_words
+from stresslab.studies.wording import NEGLIGIBLE, setting_words
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +59,7 @@ class Sweep(Study):
             found = outcome.metrics
             self._estimates[at] = [outcome.estimate(n) if n in found else UNKNOWN for n in metrics]
             self._methods[at] = outcome.method
-            if "unresolved" in found and (share := outcome.estimate("unresolved").value) > 1e-9:
+            if (share := outcome.unresolved) > NEGLIGIBLE:
                 self.unresolved[at] = share
         super().__init__(scenario, method_of(self._methods), options.trials, options.seed)
         self.varied = [path for axis in self.axes for path in axis.paths]
@@ -157,5 +157,5 @@ def sweep(
         ", ".join(axis.paths): [list(p) if axis.paths[1:] else p[0] for p in axis.points]
         for axis in cells.axes
     }
-    found.arguments = {"axes": written} | ({"metrics": list(headline)} if metrics else {})
+    found.arguments = given(axes=written, metrics=list(headline) if metrics else None)
     return found

@@ -19,6 +19,7 @@ from stresslab.studies.wording import (
     plural,
     share,
     stated,
+    with_unresolved,
 )
 
 if TYPE_CHECKING:
@@ -41,14 +42,12 @@ def findings(sweep: "Sweep") -> list[str]:
             _trend(metrics[0], np.moveaxis(first, n, 0), side) for n, side in enumerate(sides)
         )
         found[1:1] = filter(None, trends)
-    if sweep.unresolved:
-        trials, worst = plural(sweep.scenario.trial_name), max(sweep.unresolved.values())
-        found.insert(
-            0 if worst > 0.01 else len(found),
-            f"In {len(sweep.unresolved):,} of {first[..., 0].size:,} cells, up to {share(worst)} "
-            f"of {trials} were cut off unresolved, and are counted as they then stood.",
-        )
-    return found
+    trials, worst = plural(sweep.scenario.trial_name), max(sweep.unresolved.values(), default=0)
+    sentence = (
+        f"In {len(sweep.unresolved):,} of {first[..., 0].size:,} cells, up to {share(worst)} "
+        f"of {trials} were cut off unresolved, and are counted as they then stood."
+    )
+    return with_unresolved(found, worst, sentence)
 
 
 def _widening(pairs: int) -> float:

@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from stresslab.engine.scenario import Scenario
-from stresslab.studies.contrasts import cut_short, given, quoted, unresolved
+from stresslab.studies.contrasts import cut_short, quoted
 from stresslab.studies.exhibits import Exhibit, FigureExhibit, TableExhibit
 from stresslab.studies.outcomes import method_of
 from stresslab.studies.search import WINNERS, Search
 from stresslab.studies.space import USUAL_CANDIDATES, Point, check_tune
-from stresslab.studies.study import Study
+from stresslab.studies.study import Study, given
 from stresslab.studies.targets import judge, target_words
 from stresslab.studies.validation import Keywords, check_metrics, check_options, warn_of
 from stresslab.studies.wording import brief, counted, listed, stated
@@ -120,7 +120,7 @@ class Tuning(Study):
     @cached_property
     def findings(self) -> list[str]:
         outcome = self._search.latest[self._shown[0]]
-        stalled = {"With those settings": unresolved(outcome)}
+        stalled = {"With those settings": outcome.unresolved}
         return cut_short(self._answer(), self.scenario.game, stalled)
 
     def _answer(self) -> list[str]:

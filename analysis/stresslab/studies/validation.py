@@ -13,7 +13,6 @@ from stresslab.engine.plan import Plan
 from stresslab.engine.scenario import Scenario
 from stresslab.errors import ScenarioWarning, StresslabError, TooLargeError, suggestion
 from stresslab.studies.formulas import Formula, read_formulas
-from stresslab.studies.grid import grid as grid
 from stresslab.studies.wording import capital
 
 METHODS = ("sample", "exact", "auto")
@@ -50,6 +49,11 @@ class Options:
     client: Any = None
     progress: bool | None = None  # None shows a bar on a terminal or in a notebook
     store: Store | None = None
+
+    @property
+    def budget(self) -> int | None:
+        """With "auto", the trials that solving must be less work than."""
+        return self.trials if self.method == "auto" else None
 
 
 def check_options(

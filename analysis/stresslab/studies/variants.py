@@ -48,10 +48,14 @@ class Contenders:
     goals: dict[str, int]
     policies: list[Policy]
 
+    @property
+    def options(self) -> set[str]:
+        """The variants that are there only as options of a policy."""
+        return {name for one in self.policies if one.path for name in one.options.values()}
+
     def cautions(self) -> list[str]:
         """The base's, and the first few that only a named variant has."""
-        own = self.base.scenario.cautions()
-        options = {name for one in self.policies if one.path for name in one.options.values()}
+        own, options = self.base.scenario.cautions(), self.options
         theirs = [
             f"In the variant {name!r}: {caution}"
             for name, plan in self.variants.items()

@@ -8,6 +8,7 @@ from typing import Any
 from stresslab.studies.intervals import Estimate
 
 NO_VALUE = "never arose"
+NEGLIGIBLE = 1e-9  # a smaller share of unresolved trials is not worth a word
 _MOST_DECIMALS = 6
 
 
@@ -29,6 +30,18 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def both_ends(names: list[str], most: int) -> list[str]:
+    """Of too many, the first and the last."""
+    return names if len(names) <= most else names[: most // 2] + names[-most // 2 :]
+
+
+def with_unresolved(findings: list[str], unresolved: float, sentence: str) -> list[str]:
+    """Add a sentence on a share of unresolved trials: first if the share is large, or else last."""
+    if unresolved <= NEGLIGIBLE:
+        return findings
+    return [sentence, *findings] if unresolved > 0.01 else [*findings, sentence]
 
 
 def decimals(estimate: Estimate, kind: str) -> int:
